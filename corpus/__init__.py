@@ -1,0 +1,1 @@
+"""Texts, mentions, tokens and file formats."""

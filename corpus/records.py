@@ -1,0 +1,86 @@
+"""The records that files, the game and the consensus share. Their fields are the keys of the native format."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Status = Literal["open", "finished", "disputed", "reference"]
+
+DEFAULT_TYPES = ("PERSON", "ORGANIZATION", "LOCATION", "OTHER")
+
+
+class Mention(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A span of a text, in code points with the end exclusive: a player's mark, a hint or a label."""
+
+    start: int
+    end: int
+    type: str
+    entity: str | None = None
+    entity_id: str | None = None
+    wikidata: str | None = None
+    # Labels only: that span and type are right, and that the link is right if they are.
+    confidence: float | None = None
+    link_confidence: float | None = None
+    # None where the tool did not ask.
+    sure: bool | None = None
+    # A new entity whose name is just the marked words, which may or may not be its full name.
+    copied: bool = False
+    note: str = ""
+    description: str = ""
+    url: str = ""
+
+    def overlaps(self, other: "Mention") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+class Text(Struct, omit_defaults=True):
+    id: str
+    text: str
+    reply_to: str | None = None
+    status: Status | None = None
+    # None means unlabelled; an empty list means that the text has no names.
+    mentions: list[Mention] | None = None
+    meta: dict[str, Any] = {}
+
+
+class Vote(Struct, frozen=True):
+    """A Choose round: rival readings of one mention, and the index of the one picked, or None for none of them."""
+
+    options: list[Mention]
+    choice: int | None
+
+
+class Answer(Struct, omit_defaults=True):
+    """All that one player said in one round. With a vote, it says nothing of the rest of the text."""
+
+    text_id: str
+    player: str
+    mentions: list[Mention]
+    # None means that the player is a voice of their own.
+    voice: str | None = None
+    hints: list[Mention] = []
+    # Shown as settled and not markable, so silence on them is no evidence.
+    taboo: list[Mention] = []
+    # Time ran out: the marks count, the silence does not.
+    partial: bool = False
+    vote: Vote | None = None
+    comment: str = ""
+    seconds: float | None = None
+    simulated: bool = False
+
+
+class Alias(Struct, omit_defaults=True):
+    alias: str
+    notes: list[str] = []
+    # Ids of the texts in which it meant the entity.
+    texts: list[str] = []
+
+
+class Entity(Struct, omit_defaults=True):
+    name: str
+    type: str
+    entity_id: str | None = None
+    description: str = ""
+    url: str = ""
+    wikidata: str | None = None
+    aliases: list[Alias | str] = []

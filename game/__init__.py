@@ -1,0 +1,1 @@
+"""The rules: rounds, the match, wire messages and what each player may see."""

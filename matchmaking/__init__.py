@@ -1,0 +1,1 @@
+"""The lobby, pairing, and dealing texts and recorded partners."""

@@ -1,0 +1,1 @@
+"""From answers to points, labels and promotions. Pure functions, with no database."""

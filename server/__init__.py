@@ -1,0 +1,1 @@
+"""Pages, sockets, accounts, background jobs, simulation runs and the command line."""
