@@ -1,7 +1,51 @@
 """Whether two players who typed a new entity's name meant the same name."""
 
+import re
+from functools import lru_cache
+
+from rapidfuzz.distance import OSA
+
 from corpus.names import fold
+
+_QUALIFIER = re.compile(r",\s|[(（]")
+_NUMERAL = re.compile(r".*\d.*|[ivxl]+|jr|sr")
+# In shorter names one letter makes another name: Iran and Iraq, Gambia and Zambia.
+_SHORTEST_NAME_WITH_TYPO = 7
+_SHORTEST_WORD_WITH_TYPO = 4
 
 
 def same_name(one: str, other: str) -> bool:
-    return fold(one).removeprefix("the ") == fold(other).removeprefix("the ")
+    """Forgives case, accents, punctuation, one typo, a leading "the" and a qualifier that only one of them has."""
+    if one == other:
+        return True
+    (whole, name, qualifier), (other_whole, other_name, other_qualifier) = _parts(one), _parts(other)
+    if qualifier and other_qualifier:
+        return _alike(name, other_name) and _alike(qualifier, other_qualifier)
+    return _alike(whole, other_whole) or (bool(qualifier or other_qualifier) and _alike(name, other_name))
+
+
+@lru_cache(maxsize=1 << 14)
+def _parts(wording: str) -> tuple[str, str, str]:
+    """The whole wording, the name and its trailing qualifier, each folded."""
+    whole = fold(wording.replace("&", " and ")).removeprefix("the ")
+    head, *rest = _QUALIFIER.split(wording, maxsplit=1)
+    name, qualifier = fold(head.replace("&", " and ")).removeprefix("the "), fold("".join(rest))
+    if not name or qualifier in ("jr", "sr"):
+        return whole, whole, ""
+    return whole, name, qualifier
+
+
+def _alike(one: str, other: str) -> bool:
+    if one.replace(" ", "") == other.replace(" ", ""):
+        return bool(one)
+    if max(len(one), len(other)) < _SHORTEST_NAME_WITH_TYPO or OSA.distance(one, other, score_cutoff=1) > 1:
+        return False
+    words, other_words = one.split(), other.split()
+    return len(words) == len(other_words) and all(map(_typo, words, other_words))
+
+
+def _typo(word: str, other: str) -> bool:
+    if word == other:
+        return True
+    numbered = _NUMERAL.fullmatch(word) or _NUMERAL.fullmatch(other)
+    return not numbered and word[0] == other[0] and max(len(word), len(other)) >= _SHORTEST_WORD_WITH_TYPO

@@ -1,0 +1,118 @@
+"""Answers laid out as rows of evidence about links. A *claim* is what one answer said of one entity for one span."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+import numpy as np
+from msgspec import Struct
+
+from corpus.records import Mention
+from scoring.consensus.arrays import columns
+from scoring.consensus.entities import group, linked, same_entity
+from scoring.verdicts import Case
+
+# A mark's link was the player's own, a hint's, or a copy of the words. A vote picked it, picked a rival, or neither.
+GIVEN, HINTED, COPIED, PICKED, PASSED, REJECTED = range(6)
+KINDS = 6
+
+UNSURE = 0.7
+OTHER_EDGE = 0.9
+# Lazy players all copy, so further copies tell nothing new.
+MOST_COPIES = 2.5
+
+
+class Referent(Struct, gc=False):
+    """An entity put forward for one span."""
+
+    # Each wording of it, with the support that it had.
+    given: list[tuple[Mention, float]]
+    supporters: list[int]
+    named: bool
+
+
+class Claims:
+    def __init__(self, players: Mapping[str, int]) -> None:
+        self.referents: list[Referent] = []
+        # For each span that has any, the positions of its referents.
+        self.of_span: dict[int, range] = {}
+        self._players = players
+        self._rows: list[float] = []
+        self._referents: list[float] = []
+        self._count = 0
+
+    def add(self, case: Case, voices: list[str], spans: list[tuple[int, int]], first: int) -> None:
+        said: list[tuple[int, Mention, int]] = []
+        for index, answer in enumerate(case.answers):
+            if vote := answer.vote:
+                picked = vote.options[vote.choice] if vote.choice is not None else None
+                rest = PASSED if picked and linked(picked) else REJECTED
+                said += [
+                    (index, option, PICKED if number == vote.choice else rest)
+                    for number, option in enumerate(vote.options)
+                    if linked(option)
+                ]
+            else:
+                said += [(index, mark, _kind(mark, answer.hints)) for mark in answer.mentions if linked(mark)]
+        for span, (start, end) in enumerate(spans, first):
+            if near := [claim for claim in said if claim[1].start < end and _near(claim[1], start, end)]:
+                self._add_span(case, voices, span, start, end, near)
+        self._count += len(case.answers)
+
+    def _add_span(
+        self, case: Case, voices: list[str], span: int, start: int, end: int, near: list[tuple[int, Mention, int]]
+    ) -> None:
+        numbers = group([mention for _, mention, _ in near])
+        referents = [Referent([], [], False) for _ in range(max(numbers) + 1)]
+        # Options that differ only in span or type put one entity to the voter twice. It counts once, at its best.
+        claims: dict[tuple[int, int], tuple[int, float, bool]] = {}
+        for (index, mention, kind), number in zip(near, numbers, strict=True):
+            exact = mention.start == start and mention.end == end
+            weight = (1 if exact else OTHER_EDGE) * (UNSURE if mention.sure is False and kind < PICKED else 1)
+            referent = referents[number]
+            referent.given.append((mention, 0 if kind > PICKED else weight / 4 if kind == COPIED else weight))
+            if kind <= PICKED and index not in referent.supporters:
+                referent.supporters.append(index)
+                referent.named |= kind != COPIED
+            if (index, number) not in claims or kind < claims[index, number][0]:
+                claims[index, number] = kind, weight, exact
+
+        speakers = {index for index, _ in claims}
+        shared = len({voices[index] for index in speakers}) < len(speakers)
+        echoes = Counter(voices[index] for index in speakers) if shared else None
+        fuller = any(referent.named for referent in referents)
+        first = len(self.referents)
+        for (index, number), (kind, weight, exact) in claims.items():
+            if echoes:
+                weight /= echoes[voices[index]]
+            if kind == COPIED:
+                copies = {voices[i] for (i, n), claim in claims.items() if n == number and claim[0] == COPIED}
+                weight *= 0 if fuller and not referents[number].named else min(1, MOST_COPIES / len(copies))
+            player = self._players.get(case.answers[index].player, len(self._players))
+            self._rows += (first + number, player, kind, self._count + index, exact, weight)
+
+        truth = next((m for m in case.reference or () if m.start == start and m.end == end and linked(m)), None)
+        for referent in referents:
+            right = -1 if truth is None else any(same_entity(truth, mention) for mention, _ in referent.given)
+            self._referents += (span, right)
+        self.referents += referents
+        self.of_span[span] = range(first, len(self.referents))
+
+    def close(self) -> None:
+        rows = columns(self._rows, 6)
+        self.referent, self.player, self.kind, self.answer, self.exact = rows[:5].astype(np.int64, order="C")
+        self.weight = rows[5].copy()
+        # For each referent: its span, and 1 or 0 where the reference has a link there, else -1.
+        self.span, self.truth = columns(self._referents, 2).astype(np.int64, order="C")
+        del self._rows, self._referents
+
+
+def _kind(mark: Mention, hints: list[Mention]) -> int:
+    if mark.copied and not mark.entity_id:
+        return COPIED
+    return HINTED if hints and any(hint.overlaps(mark) and same_entity(hint, mark) for hint in hints) else GIVEN
+
+
+def _near(mention: Mention, start: int, end: int) -> bool:
+    """Whether they share enough to be one mention: "the Hoosiers" and "Hoosiers", but not "York" in a long title."""
+    shared = min(mention.end, end) - max(mention.start, start)
+    return 5 * shared >= 2 * (max(mention.end, end) - min(mention.start, start))

@@ -1,0 +1,121 @@
+"""How each player errs, and so what each thing that they do is worth, as a log likelihood ratio.
+
+Faced with a mention, a player marks it exactly, marks it with a wrong edge or misses it, and may confuse its type.
+A text also holds lures, a few for each mention, which draw false marks: so two players can share a mistake. Each
+rate is the player's own counts shrunk toward the pool's, and the pool's shrunk toward a prior.
+"""
+
+import numpy as np
+from msgspec import Struct
+
+from scoring.consensus import claims, table
+from scoring.consensus.arrays import Floats, logit
+
+# Missed, exact, shorter, longer.
+RESPONSES = np.array([0.2, 0.72, 0.04, 0.04])
+TYPE_RIGHT = 0.9
+FALSE_MARKS = 0.13
+LURES = 4.0
+# A hint makes a player find this share of what they would have missed, and accept this share of wrong hints.
+HINT_HELP, SWAY = 0.65, 0.3
+LINK_RIGHT = 0.87
+# A voter picks the right option when it is there, and rejects all when it is not.
+PICKS_RIGHT, REJECTS_RIGHT = 0.87, 0.85
+# There are several ways to get an edge wrong, and many wrong entities, so agreeing on one means more.
+WRONG_EDGES, WRONG_ENTITIES = 2.0, 1.7
+COPY = 0.8
+
+# How many observations the prior is worth to the pool, and the pool to a player.
+POOL, PLAYER = 60.0, 10.0
+BY_TYPE, CONFUSION, VOTER = 20.0, 8.0, 20.0
+
+
+class Counts(Struct):
+    """What each player is believed to have done. Pairs are how often a thing happened, and how often it did not."""
+
+    # By player, true type and response.
+    responses: Floats
+    # By player, true type and type given.
+    types: Floats
+    # False marks, and mentions seen.
+    false_marks: Floats
+    sway: Floats
+    links: Floats
+    picks: Floats
+    rejects: Floats
+
+    @classmethod
+    def none(cls, players: int, types: int) -> "Counts":
+        """The last player and the last type stand for any other."""
+        rows, kinds = players + 1, types + 1
+        return cls(np.zeros((rows, kinds, 4)), np.zeros((rows, kinds, kinds)), *np.zeros((5, rows, 2)))
+
+
+class Rates:
+    def __init__(self, counts: Counts) -> None:
+        overall = counts.responses.sum(axis=1)
+        pool = _shrink(overall.sum(axis=0), RESPONSES, POOL)
+        own = _shrink(overall, pool, PLAYER)
+        by_type = _shrink(counts.responses.sum(axis=0), pool, POOL) / pool
+        expected = own[:, None, :] * by_type
+        responses = _shrink(counts.responses, expected / expected.sum(axis=2, keepdims=True), BY_TYPE)
+        missed, exact, shorter, longer = np.moveaxis(responses, 2, 0)
+
+        wrong, seen = counts.false_marks.T
+        usual = (wrong.sum() + POOL * FALSE_MARKS) / (seen.sum() + POOL)
+        false = np.maximum((wrong + PLAYER * usual) / (seen + PLAYER), 0.02)[:, None]
+        lured = np.minimum(false / LURES, 0.9)
+        sway = np.maximum(_rate(counts.sway, SWAY, PLAYER)[:, None], lured)
+        accepts = exact + HINT_HELP * (1 - exact)
+
+        # By player, outcome and true type.
+        self.looks = np.zeros((len(own), table.OUTCOMES, len(by_type)))
+        self.looks[:, table.MISSED] = np.minimum(np.log(missed / (1 - lured)), 0)
+        self.looks[:, table.EXACT] = np.log(exact / lured)
+        self.looks[:, table.SHORTER] = np.log(shorter / WRONG_EDGES / lured)
+        self.looks[:, table.LONGER] = np.log(longer / WRONG_EDGES / lured)
+        self.looks[:, table.ACCEPTED] = np.minimum(np.log(accepts / sway), 0.8 * self.looks[:, table.EXACT])
+        self.looks[:, table.IGNORED] = np.minimum(np.log((1 - accepts) / (1 - sway)), self.looks[:, table.MISSED])
+        self.misses = np.log(own[:, 0])
+
+        # By player, type given and true type.
+        confusion, typed = _confusion(counts.types)
+        self.types = np.log(confusion).transpose(0, 2, 1).copy()
+        self.type_right = np.log(typed)
+        self.type_wrong = np.log((1 - typed) / 3)
+
+        picks, rejects = _rate(counts.picks, PICKS_RIGHT, VOTER), _rate(counts.rejects, REJECTS_RIGHT, VOTER)
+        self.picked = np.maximum(np.log(picks / (1 - rejects)), 0)
+        self.rejected = np.minimum(np.log((1 - picks) / rejects), 0)
+        given = np.maximum(logit(_rate(counts.links, LINK_RIGHT, PLAYER)) + np.log(WRONG_ENTITIES), 0)
+        # By player and kind of claim.
+        self.claims = np.zeros((len(own), claims.KINDS))
+        self.claims[:, claims.GIVEN] = given
+        self.claims[:, claims.HINTED] = np.clip(np.log(0.95 / sway[:, 0]), 0, 0.6 * given)
+        self.claims[:, claims.COPIED] = COPY
+        self.claims[:, claims.PICKED] = self.picked
+        self.claims[:, claims.REJECTED] = self.rejected
+
+        # The F-measure that the player can be expected to have against the truth.
+        self.reliability = 2 * own[:, 1] * typed / (2 - own[:, 0] + false[:, 0])
+
+
+def _shrink(counts: Floats, prior: Floats, strength: float) -> Floats:
+    shares: Floats = (counts + strength * prior) / (counts.sum(axis=-1, keepdims=True) + strength)
+    return shares
+
+
+def _rate(pairs: Floats, prior: float, strength: float) -> Floats:
+    pool = _shrink(pairs.sum(axis=0), np.array([prior, 1 - prior]), POOL)
+    return _shrink(pairs, pool, strength)[:, 0]
+
+
+def _confusion(counts: Floats) -> tuple[Floats, Floats]:
+    """Each player's chance of giving each type for each true one, and of giving the right one."""
+    kinds = counts.shape[1]
+    same = np.eye(kinds)
+    right = np.trace(counts, axis1=1, axis2=2)
+    typed = _rate(np.stack([right, counts.sum(axis=(1, 2)) - right], axis=1), TYPE_RIGHT, PLAYER)
+    pool = _shrink(counts.sum(axis=0), np.where(same, TYPE_RIGHT, (1 - TYPE_RIGHT) / max(kinds - 1, 3)), POOL / 4)
+    expected = pool * np.where(same, (typed / typed[-1])[:, None, None], ((1 - typed) / (1 - typed[-1]))[:, None, None])
+    return _shrink(counts, expected / expected.sum(axis=2, keepdims=True), CONFUSION), typed
