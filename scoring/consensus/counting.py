@@ -7,6 +7,9 @@ from scoring.consensus.arrays import Flags, Floats, Ints, across, total
 from scoring.consensus.players import Counts
 from scoring.consensus.table import ACCEPTED, EXACT, IGNORED, LONGER, MISSED, Table
 
+# Where votes are all the evidence, a few voters who err alike would pass for the best.
+VOTES_ALONE = 0.1
+
 
 def count(
     table: Table, spans: Floats, links: Floats, unseen: Floats, trust: Floats, players: int, types: int
@@ -22,9 +25,8 @@ def count(
 
     unaided = weight * (looks.outcome <= LONGER)
     cells = looks.player * 4 + np.minimum(looks.outcome, LONGER)
-    counts.responses += total(cells, truth * unaided[:, None], rows * 4).reshape(rows, 4, -1).transpose(0, 2, 1)
-    shares = (by_type.sum(axis=0) + 1e-9) / (by_type.sum(axis=0) + 1e-9).sum()
-    counts.responses[:, :, MISSED] += total(readers.player, (unseen * trust)[readers.case], rows)[:, None] * shares
+    counts.responses += total(cells, real[looks.span] * unaided, rows * 4).reshape(rows, 4)
+    counts.responses[:, MISSED] += total(readers.player, (unseen * trust)[readers.case], rows)
 
     cells = looks.player * (types + 1) + np.minimum(looks.said, types)
     given = total(cells, truth * (unaided * looks.typed)[:, None], rows * (types + 1))
@@ -34,7 +36,7 @@ def count(
 
     false = 1 - np.minimum(_covered(table, real), 1)[looks.span]
     counts.false_marks[:, 0] = total(looks.player, weight * false * (looks.outcome == EXACT), rows)
-    counts.false_marks[:, 1] = counts.responses.sum(axis=(1, 2))
+    counts.false_marks[:, 1] = counts.responses.sum(axis=1)
     counts.sway[:, 0] = total(looks.player, weight * (1 - real[looks.span]) * (looks.outcome == ACCEPTED), rows)
     counts.sway[:, 1] = total(looks.player, weight * (1 - real[looks.span]) * (looks.outcome == IGNORED), rows)
 
@@ -44,6 +46,8 @@ def count(
     own = weight * real[span] * (claims.kind == kinds.GIVEN)
     counts.links += total(claims.player, np.stack([own * right, own * (1 - right)], axis=1), rows)
 
+    grounded = (total(claims.referent, (claims.kind < kinds.PICKED) * 1.0, len(links)) > 0) | (claims.truth >= 0)
+    weight = weight * np.where(total(claims.span, grounded * 1.0, table.size)[span] > 0, 1, VOTES_ALONE)
     at = (claims.kind >= kinds.PICKED) & (claims.exact == 1)
     _count_votes(counts, claims.answer[at], claims.player[at], claims.kind[at] == kinds.PICKED, right[at], weight[at])
     at = ballots.plain == 1

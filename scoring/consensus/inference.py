@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from corpus.records import Mention
 from scoring.consensus import caution, links, spans
-from scoring.consensus.arrays import across
 from scoring.consensus.entities import linked, reading
 from scoring.consensus.model import Model
 from scoring.consensus.table import Span, Table
+from scoring.consensus.wording import Described
 from scoring.verdicts import Candidate, Case, Link, Verdict
 
 # A label raises the expected F-measure if its chance is above half of that measure.
@@ -27,11 +27,11 @@ def infer(model: Model, cases: Sequence[Case]) -> list[Verdict]:
 
 def _judge(model: Model, cases: list[Case]) -> list[Verdict]:
     table = Table(cases, model.players, model.types)
-    belief = spans.believe(model, table)
-    belief *= np.minimum(1, caution.span_ceiling(table) / np.maximum(across(belief), 1e-9))[:, None]
-    chances = belief.round(6).tolist()
-    linking = np.minimum(links.believe(model, table), caution.link_ceiling(table)).round(6).tolist()
-    missed = (1 - np.exp(-spans.unseen(model, table))).round(6).tolist()
+    wording = model.wording.scores(Described(table, model.wording.passages))
+    belief = spans.Evidence(model, table, wording).believe(model.blend)
+    chances = caution.temper(belief, table, model).round(6).tolist()
+    linking = np.minimum(links.believe(model, table, model.link_blend), caution.link_ceiling(table)).round(6).tolist()
+    missed = (1 - np.exp(-model.oversight * spans.unseen(model, table))).round(6).tolist()
     return [Verdict(_candidates(table, number, chances, linking), missed[number]) for number in range(len(cases))]
 
 

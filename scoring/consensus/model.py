@@ -1,56 +1,64 @@
 """What fitting learns, and its stored form."""
 
 import zlib
-from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from msgspec import Struct, msgpack
+from msgspec import Struct, field, msgpack
 
+from scoring.consensus.arrays import Floats
 from scoring.consensus.players import Counts, Rates
+from scoring.consensus.wording import Wording
+
+# The weight of each source of evidence on a span (see `spans.Evidence`). Those under 1 allow for errors being alike.
+BLEND = (-0.4, 0.8, 0.6, 0.8, 1.2, 1.6, 0.9, 1.2)
+# The intercept and slope by which a label's log odds are brought down to a confidence.
+SHADE = (0.0, 0.6)
+# The log odds of a link before anyone has spoken for it, and the weight of what they said.
+LINK_BLEND = (-1.5, 1.0)
 
 
-class Stored(Struct):
-    players: list[str]
-    types: list[str]
-    counts: Counts
-    density: float
-
-
-class Model:
+class Model(Struct, dict=True, eq=False):
     """With no arguments, the priors alone."""
 
-    def __init__(
-        self,
-        players: Sequence[str] = (),
-        types: Sequence[str] = (),
-        counts: Counts | None = None,
-        density: float = 0.15,
-    ) -> None:
-        self.players = {name: row for row, name in enumerate(players)}
-        self.types = {name: column for column, name in enumerate(types)}
-        self.counts = counts or Counts.none(len(players), len(types))
-        self.rates = Rates(self.counts)
-        self.density = density
+    # Each name with its row or column in the counts.
+    players: dict[str, int] = {}
+    types: dict[str, int] = {}
+    counts: Counts = field(default_factory=lambda: Counts.none(0, 0))
+    wording: Wording = field(default_factory=lambda: Wording.none(0))
+    blend: Floats = field(default_factory=lambda: np.array(BLEND))
+    shade: Floats = field(default_factory=lambda: np.array(SHADE))
+    link_blend: Floats = field(default_factory=lambda: np.array(LINK_BLEND))
+    # Mentions that all readers missed, over the number that their miss rates foretell.
+    oversight: float = 1.0
+    # Mentions in a text, over the root of its length.
+    density: float = 0.15
+
+    @cached_property
+    def rates(self) -> Rates:
+        return Rates(self.counts)
 
     def reliability(self, player: str) -> float:
         """The F-measure that the player's marks can be expected to have."""
         return float(self.rates.reliability[self.players.get(player, -1)])
 
     def to_bytes(self) -> bytes:
-        stored = Stored(list(self.players), list(self.types), self.counts, self.density)
-        return zlib.compress(msgpack.encode(stored, enc_hook=_pack), 1)
+        return zlib.compress(msgpack.encode(self, enc_hook=_pack), 1)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        stored = msgpack.decode(zlib.decompress(data), type=Stored, dec_hook=_unpack)
-        return cls(stored.players, stored.types, stored.counts, stored.density)
+        return msgpack.decode(zlib.decompress(data), type=cls, dec_hook=_unpack)
 
 
 def _pack(array: Any) -> Any:
-    return array.shape, array.astype("<f4").tobytes()
+    """In the narrowest form that loses nothing, so that a stored model gives the very same verdicts."""
+    with np.errstate(over="ignore"):
+        forms = ["<i8"] if array.dtype.kind == "i" else ["<f2", "<f4", "<f8"]
+        form = next(form for form in forms if np.array_equal(array.astype(form), array))
+    return form, array.shape, array.astype(form).tobytes()
 
 
 def _unpack(_: type, packed: Any) -> Any:
-    shape, data = packed
-    return np.frombuffer(data, "<f4").astype(np.float64).reshape(shape)
+    form, shape, data = packed
+    return np.frombuffer(data, form).astype(np.int64 if form == "<i8" else np.float64).reshape(shape)

@@ -22,6 +22,10 @@ Span = tuple[int, int]
 # was accepted or was not; or an accepted hint of a rival span.
 MISSED, EXACT, SHORTER, LONGER, ACCEPTED, IGNORED, MISLED = range(7)
 OUTCOMES = 7
+# Whether each outcome is a mark of the span, a mark with another edge, or silence.
+_SOURCE = np.array([2, 0, 1, 1, 0, 2, 1])
+# Looks and ballots are as wide as each other, with the span first and the weight fifth.
+_ROW, _WEIGHT = 8, 4
 
 UNSURE = 0.6
 # A type that came with a hint was not the player's own idea.
@@ -36,7 +40,9 @@ class Table:
     """`players` and `types` number what the model knows. Other players share the last row of its rates; other types
     get columns of their own in each case, from `len(types)` on."""
 
-    def __init__(self, cases: Sequence[Case], players: Mapping[str, int], types: Mapping[str, int]) -> None:
+    def __init__(
+        self, cases: Sequence[Case], players: Mapping[str, int], types: Mapping[str, int], with_reference: bool = True
+    ) -> None:
         self.cases = cases
         self.spans: list[Span] = []
         self.bounds = [0]
@@ -48,7 +54,7 @@ class Table:
         self._readers: list[float] = []
         self._votes = 0
         for number, case in enumerate(cases):
-            self._add(number, case)
+            self._add(number, case, list(case.reference or ()) if with_reference else [])
         self.claims.close()
 
         self.size = len(self.spans)
@@ -60,13 +66,23 @@ class Table:
         widths = np.array([max(len(known), 1) for known in self.type_columns], dtype=np.int64)
         self.width = int(widths.max(initial=max(len(types), 1)))
         self.possible = np.arange(self.width) < widths[self.case][:, None]
-        self.looks = Looks(columns(self._looks, 7))
-        self.ballots = Ballots(columns(self._ballots, 7))
+        self.looks = Looks(columns(self._looks, _ROW))
+        self.ballots = Ballots(columns(self._ballots, _ROW))
         self.readers = Readers(columns(self._readers, 3))
         del self._looks, self._ballots, self._readers
 
-    def _add(self, number: int, case: Case) -> None:
-        mentions = list(case.reference or ())
+    def truth(self) -> Floats:
+        """By candidate and type, 1 where the reference has that mention."""
+        truth = np.zeros((self.size, self.width))
+        for case, types, first, last in zip(self.cases, self.type_columns, self.bounds, self.bounds[1:], strict=False):
+            if case.reference:
+                right = {(mention.start, mention.end): mention.type for mention in case.reference}
+                for row, span in enumerate(self.spans[first:last], first):
+                    if span in right and right[span] in types:
+                        truth[row, types[right[span]]] = 1
+        return truth
+
+    def _add(self, number: int, case: Case, mentions: list[Mention]) -> None:
         for answer in case.answers:
             mentions += answer.vote.options if answer.vote else answer.mentions + answer.hints
         types = self._types
@@ -80,62 +96,48 @@ class Table:
 
         voices = [answer.voice or answer.player for answer in case.answers]
         shared = len(set(voices)) < len(voices)
-        marks_from, ballots_from = len(self._looks), len(self._ballots)
-        heard: list[tuple[float, str]] = []
-        voted: list[tuple[float, str]] = []
-        whole = [not (answer.vote or answer.partial) for answer in case.answers]
-        for answer, voice, complete in zip(case.answers, voices, whole, strict=True):
+        readers = Counter(a.voice or a.player for a in case.answers if not (a.vote or a.partial)) if shared else None
+        written: list[tuple[str, list[float], range]] = []
+        for answer, voice in zip(case.answers, voices, strict=True):
             player = self._players.get(answer.player, len(self._players))
+            rows = self._ballots if answer.vote else self._looks
+            before = len(rows)
             if answer.vote:
                 self._add_ballots(answer.vote, player, spans, first, types)
             else:
-                self._add_looks(answer, player, spans, first, types)
-            if complete:
-                echoes = sum(w and v == voice for v, w in zip(voices, whole, strict=True)) if shared else 1
-                self._readers += (number, player, 1 / echoes)
+                if spans:
+                    self._add_looks(answer, player, spans, first, types)
+                if not answer.partial:
+                    self._readers += (number, player, 1 / readers[voice] if readers else 1)
             if shared:
-                heard += [(span, voice) for span in self._looks[marks_from + 7 * len(heard) :: 7]]
-                voted += [(span, voice) for span in self._ballots[ballots_from + 7 * len(voted) :: 7]]
+                written.append((voice, rows, range(before, len(rows), _ROW)))
         if shared:
-            self._share(heard, voted, marks_from, ballots_from)
+            _share_voices(written)
         if any(map(linked, mentions)):
             self.claims.add(case, voices, spans, first)
 
-    def _share(
-        self, heard: list[tuple[float, str]], voted: list[tuple[float, str]], marks_from: int, ballots_from: int
-    ) -> None:
-        echoes = Counter(heard)
-        # One vote may give several ballots on a span, one for each type.
-        votes = self._ballots[ballots_from + 6 :: 7]
-        echoes.update(pair for pair, _ in set(zip(voted, votes, strict=True)))
-        for rows, start, pairs in ((self._looks, marks_from, heard), (self._ballots, ballots_from, voted)):
-            for row, pair in enumerate(pairs):
-                rows[start + 7 * row + 4] /= echoes[pair]
-
     def _add_looks(self, answer: Answer, player: int, spans: list[Span], first: int, types: Mapping[str, int]) -> None:
-        marks, rows, complete = answer.mentions, self._looks, not answer.partial
+        marks, taboo, rows, complete = _distinct(answer.mentions), answer.taboo, self._looks, not answer.partial
         hinted = {(hint.start, hint.end): hint.type for hint in answer.hints} if answer.hints else None
         for index, span in enumerate(spans, first):
             start, end = span
-            found: Mention | None = None
+            silent = True
             for mark in marks:
                 if mark.start < end and start < mark.end:
-                    found = mark
+                    silent = False
+                    hint = hinted.get((mark.start, mark.end)) if hinted else None
                     if mark.start == start and mark.end == end:
-                        break
-            if found is None:
-                if complete and not (answer.taboo and any(t.start < end and start < t.end for t in answer.taboo)):
-                    rows += (index, player, IGNORED if hinted and span in hinted else MISSED, 0, 1, 0, 1)
-                continue
-            hint = hinted.get((found.start, found.end)) if hinted else None
-            if found.start == start and found.end == end:
-                outcome, typed = (EXACT if hint is None else ACCEPTED), 1.0
-            else:
-                inside = start <= found.start and found.end <= end
-                outcome, typed = (MISLED if hint is not None else SHORTER if inside else LONGER), EDGE_TYPE
-            if hint == found.type:
-                typed *= HINTED_TYPE
-            rows += (index, player, outcome, types[found.type], UNSURE if found.sure is False else 1, typed, complete)
+                        outcome, typed, share = (EXACT if hint is None else ACCEPTED), 1.0, 1.0
+                    else:
+                        share = (min(end, mark.end) - max(start, mark.start)) / (mark.end - mark.start)
+                        outcome = MISLED if hint is not None else SHORTER if share == 1 else LONGER
+                        typed = EDGE_TYPE * share
+                    if hint == mark.type:
+                        typed *= HINTED_TYPE
+                    weight = UNSURE if mark.sure is False else 1
+                    rows += (index, player, outcome, types[mark.type], weight, typed, share, complete)
+            if silent and complete and not (taboo and any(t.start < end and start < t.end for t in taboo)):
+                rows += (index, player, IGNORED if hinted and span in hinted else MISSED, 0, 1, 0, 1, 1)
 
     def _add_ballots(self, vote: Vote, player: int, spans: list[Span], first: int, types: Mapping[str, int]) -> None:
         readings: dict[tuple[int, int], float] = {}
@@ -148,15 +150,29 @@ class Table:
                     readings[reading] = max(readings.get(reading, 0), number == vote.choice)
         plain = not any(map(linked, vote.options))
         for (index, column), stance in readings.items():
-            self._ballots += (index, player, column, plain, 1, stance, self._votes)
+            self._ballots += (index, player, column, plain, 1, stance, self._votes, 0)
         self._votes += 1
+
+
+def _share_voices(written: list[tuple[str, list[float], range]]) -> None:
+    """Takes each answer's voice and the positions of its rows."""
+    echoes = Counter((voice, span) for voice, rows, places in written for span in {rows[at] for at in places})
+    for voice, rows, places in written:
+        for at in places:
+            rows[at + _WEIGHT] /= echoes[voice, rows[at]]
+
+
+def _distinct(marks: list[Mention]) -> list[Mention]:
+    return marks if len(marks) < 2 else list({(mark.start, mark.end): mark for mark in marks}.values())
 
 
 class Looks:
     def __init__(self, rows: Floats) -> None:
         self.span, self.player, self.outcome, self.said = rows[:4].astype(np.int64, order="C")
-        # `typed` is how far the mark's type bears on this span; `complete` is 0 where the answer was cut short.
-        self.weight, self.typed, self.complete = rows[4:].copy()
+        # `typed` is how far the mark's type bears on this span, and `share` how much of the mark lies in it.
+        # `complete` is 0 where the answer was cut short.
+        self.weight, self.typed, self.share, self.complete = rows[4:].copy()
+        self.source = _SOURCE[self.outcome]
 
 
 class Ballots:
