@@ -35,7 +35,8 @@ class Mention(Struct, frozen=True, omit_defaults=True, gc=False):
 
 class Text(Struct, omit_defaults=True):
     id: str
-    text: str
+    # Empty only in an export that leaves the words out.
+    text: str = ""
     reply_to: str | None = None
     status: Status | None = None
     # None means unlabelled; an empty list means that the text has no names.

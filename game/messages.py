@@ -7,6 +7,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from scoring.points import Award
+
 MOST_MARKS = 200
 
 Index = Annotated[int, Meta(ge=0, le=1_000_000)]
@@ -151,17 +153,6 @@ class Said(Struct, omit_defaults=True):
     marks: list[Spot] = []
     choice: int | None = None
     silent: bool = False
-
-
-class Award(Struct, omit_defaults=True):
-    """What one agreement paid, and why."""
-
-    reason: Literal["span", "type", "link", "no-names", "choice"]
-    points: int
-    # Index into my marks, for the first three reasons.
-    mark: int | None = None
-    # The machine had not suggested it, so it paid more.
-    unaided: bool = False
 
 
 class Partner(Struct, omit_defaults=True):

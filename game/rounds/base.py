@@ -1,0 +1,74 @@
+"""What the match needs of any kind of round."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import ClassVar
+
+from msgspec import Struct
+
+from corpus.records import Answer, Mention
+from corpus.tokens import Tokens
+from game.messages import AnyMove, Card, ChooseView, MarkView, Post, Said, Spot
+from kb.catalog import Entry
+
+
+class Passage(Struct, dict=True):
+    """A text as it was dealt."""
+
+    id: int
+    source_id: str
+    body: str
+    thread: list[str]
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return Tokens(self.body)
+
+    def post(self) -> Post:
+        return Post(self.tokens.words(), self.tokens.gaps(), self.thread)
+
+    def spot(self, mention: Mention) -> Spot:
+        first, last = self.tokens.positions(mention.start, mention.end)
+        card = Card(mention.entity, mention.type, mention.entity_id, mention.description) if mention.entity else None
+        return Spot(first, last, mention.type, card, mention.sure is False, mention.note)
+
+
+class Recording(Struct):
+    """An earlier player's answer, replayed as a partner."""
+
+    name: str
+    answer: Answer
+
+
+class Vocabulary(Struct):
+    """What a move may name."""
+
+    types: tuple[str, ...]
+    entities: Mapping[str, Entry]
+
+
+class Round(Struct, tag_field="kind"):
+    passage: Passage
+    recording: Recording | None
+
+    # The time limit: a base, and so much for each token, in seconds.
+    pace: ClassVar[tuple[float, float]]
+
+    def seconds(self) -> float:
+        base, per_token = self.pace
+        return base + per_token * len(self.passage.tokens)
+
+    def view(self, seat: int) -> MarkView | ChooseView:
+        raise NotImplementedError
+
+    def read(self, seat: int, move: AnyMove, vocabulary: Vocabulary) -> Answer:
+        """The move as an answer, which the match then signs. Raises Refusal if it breaks the rules."""
+        raise NotImplementedError
+
+    def said(self, seat: int, answer: Answer) -> Said:
+        """Anyone's answer, as this seat's screen shows it."""
+        raise NotImplementedError
+
+    def guess(self, seat: int) -> Said:
+        """What the machine would have said."""
+        raise NotImplementedError

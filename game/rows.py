@@ -1,0 +1,81 @@
+"""Matches as rows: the writes that store a step, and reading a match back."""
+
+import secrets
+
+import msgspec
+from sqlalchemy import Connection, bindparam, func, insert, select, update
+
+from corpus.records import Answer
+from game.deal import Deal, Move
+from game.match import Match, fold
+from store.tables import matches, moves, seats
+from store.writer import Write
+
+_ADD_MATCH, _ADD_SEAT, _ADD_MOVE = insert(matches), insert(seats), insert(moves)
+_END_SEAT = update(seats).where(seats.c.match_id == bindparam("match"), seats.c.seat == bindparam("place"))
+_DEAL = msgspec.json.Decoder(Deal)
+ANSWER = msgspec.json.Decoder(Answer)
+
+
+def new_match_id(now: float) -> str:
+    """In order of time, which keeps the indexes' writes close together."""
+    return f"{int(now * 1000):011x}{secrets.token_hex(5)}"
+
+
+def deal_writes(deal: Deal) -> list[Write]:
+    row = {"id": deal.id, "project_id": deal.project_id, "started_at": deal.started_at}
+    writes: list[Write] = [(_ADD_MATCH, row | {"deal": msgspec.json.encode(deal)})]
+    return writes + [
+        (_ADD_SEAT, {"match_id": deal.id, "seat": place, "member_id": seat.member_id})
+        for place, seat in enumerate(deal.seats)
+    ]
+
+
+def move_writes(before: Match, made: list[Move], after: Match) -> list[Write]:
+    """The moves, and the points of each seat for which they end the match."""
+    deal = before.deal
+    writes: list[Write] = []
+    for move in made:
+        round = deal.rounds[move.round]
+        row = {
+            "match_id": deal.id,
+            "round": move.round,
+            "seat": move.seat,
+            "member_id": deal.seats[move.seat].member_id,
+            "text_id": round.passage.id,
+            "kind": move.kind,
+            "at": move.at,
+            "answer": move.answer and msgspec.json.encode(move.answer),
+            "live": len(deal.seats) > 1,
+            "recorded": round.recording is not None,
+        }
+        writes.append((_ADD_MOVE, row))
+    for seat in after.seats:
+        if after.is_over(seat) and not before.is_over(seat):
+            result = {"points": after.points(seat), "rounds": len(after.reveals[seat]), "ended_at": made[-1].at}
+            writes.append((_END_SEAT, {"match": deal.id, "place": seat, **result}))
+    return writes
+
+
+def read_match(db: Connection, match_id: str) -> Match:
+    deal = _DEAL.decode(db.execute(select(matches.c.deal).where(matches.c.id == match_id)).scalar_one())
+    rows = db.execute(select(moves).where(moves.c.match_id == match_id).order_by(moves.c.id))
+    return fold(
+        deal, (Move(r.round, r.seat, r.kind, r.at, ANSWER.decode(r.answer) if r.answer else None) for r in rows)
+    )
+
+
+def latest_match(db: Connection, member_id: int) -> str | None:
+    query = select(seats.c.match_id).where(seats.c.member_id == member_id)
+    return db.scalars(query.order_by(seats.c.ended_at.is_not(None), seats.c.match_id.desc()).limit(1)).first()
+
+
+def unfinished_live_matches(db: Connection) -> list[tuple[str, int]]:
+    """Ids of the matches whose clock may be running, each with its project's."""
+    query = select(matches.c.id, matches.c.project_id).join_from(seats, matches).where(seats.c.ended_at.is_(None))
+    both_there = query.group_by(matches.c.id, matches.c.project_id).having(func.count() > 1)
+    return [(match_id, project_id) for match_id, project_id in db.execute(both_there)]
+
+
+def texts_seen(db: Connection, member_id: int) -> set[int]:
+    return set(db.scalars(select(moves.c.text_id).where(moves.c.member_id == member_id, moves.c.kind != "skipped")))

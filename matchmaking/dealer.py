@@ -1,0 +1,147 @@
+"""The working set: which texts are in play, and which of them a table gets next.
+
+Started texts always come before fresh ones, and fresh ones come in seeded random order. So the set stays as small as
+the players allow, and whenever play stops, the finished texts are close to a random sample.
+"""
+
+from collections.abc import Iterable, Iterator, Set
+from itertools import chain, islice
+from random import Random
+
+from msgspec import Struct
+
+from corpus.records import Mention
+from game.rounds import Passage, Recording
+from matchmaking.briefs import Brief, Question
+
+# Long enough for a match. After it, a text that was dealt but not answered is offered to others.
+RESERVED_SECONDS = 600
+# How far the dealer looks for the most doubtful texts.
+_LOOK = 48
+
+
+class Stock(Struct):
+    """One text in the working set."""
+
+    passage: Passage
+    given: list[Mention]
+    blind: bool
+    reference: bool
+    brief: Brief
+    # Members who hold it but have not been heard yet: for which question, if any, and until when.
+    dealt: dict[int, tuple[int | None, float]] = {}
+
+    def wanted(self) -> list[Question | None]:
+        """The rounds that nobody holds yet. None is a Mark round."""
+        held = [about for about, _ in self.dealt.values()]
+        if self.brief.marks:
+            return [None] if self.brief.marks > len(held) else []
+        return [] if None in held else [each for each in self.brief.questions if _about(each) not in held]
+
+
+class Pick(Struct):
+    stock: Stock
+    question: Question | None = None
+
+    @property
+    def recording(self) -> Recording | None:
+        return (self.question or self.stock.brief).recording
+
+
+def _about(question: Question | None) -> int | None:
+    return question.options[0].start if question else None
+
+
+class Dealer:
+    def __init__(self) -> None:
+        self.fresh: dict[int, Stock] = {}
+        self._started: dict[int, Stock] = {}
+        # The started texts that want a round, by its kind.
+        self._marks: dict[int, Stock] = {}
+        self._questions: dict[int, Stock] = {}
+        self.references: dict[int, Stock] = {}
+
+    def get(self, text_id: int) -> Stock | None:
+        return self._started.get(text_id) or self.fresh.get(text_id) or self.references.get(text_id)
+
+    def add(self, stock: Stock) -> None:
+        text_id = stock.passage.id
+        if stock.reference:
+            self.references[text_id] = stock
+        elif stock.brief.heard:
+            self._file(stock)
+        elif text_id not in self._started:
+            self.fresh[text_id] = stock
+
+    def rebrief(self, stock: Stock, brief: Brief) -> None:
+        stock.brief = brief
+        for member_id in brief.heard:
+            stock.dealt.pop(member_id, None)
+        if not stock.reference:
+            self._file(stock)
+
+    def drop(self, text_id: int) -> None:
+        for shelf in (self.fresh, self._started, self._marks, self._questions, self.references):
+            shelf.pop(text_id, None)
+
+    def expire(self, now: float) -> None:
+        for stock in list(self._started.values()):
+            if any(until < now for _, until in stock.dealt.values()):
+                stock.dealt = {member: hold for member, hold in stock.dealt.items() if hold[1] >= now}
+                self._file(stock)
+
+    def pick(self, count: int, seen: Set[int], random: Random, *, solo: bool) -> list[Pick]:
+        """Up to `count` rounds on different texts that nobody at the table has seen. Changes nothing."""
+        picks: dict[int, Pick] = {}
+
+        def unseen(stocks: Iterable[Stock]) -> Iterator[Stock]:
+            return (stock for stock in stocks if stock.passage.id not in seen and stock.passage.id not in picks)
+
+        def take(offers: Iterable[Pick], up_to: int) -> None:
+            for pick in islice(offers, max(min(up_to, count) - len(picks), 0)):
+                picks[pick.stock.passage.id] = pick
+
+        def doubtful(shelf: dict[int, Stock]) -> Iterator[Pick]:
+            stocks = sorted(islice(unseen(shelf.values()), _LOOK), key=lambda stock: -stock.brief.weight)
+            return (Pick(stock, stock.wanted()[0]) for stock in unseen(stocks))
+
+        def held() -> Iterator[Pick]:
+            stocks = islice(unseen(self._started.values()), 10 * _LOOK)
+            return (Pick(stock, None if stock.brief.marks else stock.brief.questions[0]) for stock in stocks)
+
+        # One round on a reference text measures the players.
+        references = list(islice(unseen(self.references.values()), _LOOK if count > 3 else 0))
+        if references:
+            count -= 1
+        take(doubtful(self._questions), (count + 1) // 2)
+        take((pick for pick in doubtful(self._marks) if pick.recording), count)
+        if solo:
+            alone = sum(pick.recording is None for pick in picks.values())
+            take((pick for pick in held() if pick.recording), alone + (count + 1) // 2)
+        take(chain(doubtful(self._marks), map(Pick, unseen(self.fresh.values()))), count)
+        take(doubtful(self._questions), count)
+        if not picks:
+            # All that is left is in other hands. A spare answer is better than a player turned away.
+            take(held(), count)
+        return [*picks.values(), Pick(random.choice(references))] if picks and references else list(picks.values())
+
+    def reserve(self, picks: Iterable[Pick], member_ids: Iterable[int], until: float) -> None:
+        member_ids = list(member_ids)
+        for pick in picks:
+            stock = pick.stock
+            if stock.reference:
+                # To the back, so that every reference text gets answers.
+                self.references[stock.passage.id] = self.references.pop(stock.passage.id)
+            else:
+                stock.dealt.update(dict.fromkeys(member_ids, (_about(pick.question), until)))
+                self._file(stock)
+
+    def _file(self, stock: Stock) -> None:
+        text_id, wanted = stock.passage.id, stock.wanted()
+        self.fresh.pop(text_id, None)
+        self._started[text_id] = stock
+        for shelf, belongs in ((self._marks, wanted == [None]), (self._questions, any(wanted))):
+            if belongs:
+                shelf[text_id] = stock
+            else:
+                shelf.pop(text_id, None)

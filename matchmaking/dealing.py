@@ -1,0 +1,49 @@
+"""From the dealer's picks to a match's rounds, with everything that they need frozen."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import TypeVar
+
+from game.rounds import AnyRound, ChooseRound, MarkRound
+from kb.catalog import Catalog
+from kb.hints import suggest
+from matchmaking.dealer import Pick
+
+Item = TypeVar("Item")
+
+
+def make_rounds(picks: Sequence[Pick], seats: int, catalog: Catalog, random: Random) -> list[AnyRound]:
+    """Shuffled, with Choose rounds and likely-empty posts spaced out among the rest."""
+    rounds = [_round(pick, seats, catalog, random) for pick in random.sample(picks, len(picks))]
+    # A match opens best with someone to agree with.
+    marks = sorted((each for each in rounds if isinstance(each, MarkRound)), key=lambda each: each.recording is None)
+    marks[1:] = random.sample(marks[1:], len(marks[1:]))
+    full: list[AnyRound] = [each for each in marks if not _is_likely_empty(each)]
+    empty: list[AnyRound] = [each for each in marks if _is_likely_empty(each)]
+    return _spread(_spread(full, empty), [each for each in rounds if not isinstance(each, MarkRound)])
+
+
+def _round(pick: Pick, seats: int, catalog: Catalog, random: Random) -> AnyRound:
+    stock = pick.stock
+    if question := pick.question:
+        count = len(question.options)
+        orders = [random.sample(range(count), count) for _ in range(seats)]
+        return ChooseRound(stock.passage, pick.recording, question.options, orders)
+    # A reference text's own labels would give it away.
+    suggested = suggest(catalog, stock.passage.tokens, () if stock.reference else stock.given)
+    taboo = stock.brief.taboo
+    machine = [hint for hint in suggested if not any(map(hint.overlaps, taboo))]
+    return MarkRound(stock.passage, pick.recording, [[] if stock.blind else machine] * seats, taboo, machine)
+
+
+def _is_likely_empty(round: MarkRound) -> bool:
+    if round.recording:
+        return not round.recording.answer.mentions
+    return not round.machine and round.passage.body[1:].islower()
+
+
+def _spread(main: list[Item], extra: list[Item]) -> list[Item]:
+    """`extra` at even steps through `main`, and never first unless there is nothing else."""
+    places = [(index / len(main), item) for index, item in enumerate(main)]
+    places += [((index + 0.5) / len(extra), item) for index, item in enumerate(extra)]
+    return [item for _, item in sorted(places, key=lambda place: place[0])]

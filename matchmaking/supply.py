@@ -1,0 +1,105 @@
+"""Keeping a dealer's working set in step with the database. Reading blocks; applying is quick and does not."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy import ColumnElement, Connection, Row, select
+
+from corpus.records import Mention
+from game.rounds import Passage
+from matchmaking.briefs import Brief
+from matchmaking.dealer import Dealer, Stock
+from store.database import chunks
+from store.projects import Project
+from store.tables import texts
+
+THREAD_DEPTH = 4
+# Plenty to measure players by, however many the project has.
+MOST_REFERENCES = 1000
+_IN_PLAY = ("open", "reference")
+_BRIEF = msgspec.json.Decoder(Brief)
+_MENTIONS = msgspec.json.Decoder(list[Mention])
+
+
+class Briefing(Struct):
+    # None for a text that has left play.
+    briefs: dict[int, Brief | None]
+    # Texts in play that the dealer did not hold.
+    stocks: list[Stock]
+
+
+def read_fresh(db: Connection, project: Project, after: int, count: int) -> tuple[list[Stock], int | None]:
+    """The next open texts in the seeded order that nobody has answered, and where to go on from, if anywhere."""
+    fresh = (texts.c.status == "open", texts.c.draw > after, texts.c.revision.is_(None))
+    rows = _rows(db, project, *fresh, limit=count)
+    return _stocks(db, project, rows), rows[-1].draw if len(rows) == count else None
+
+
+def read_briefing(db: Connection, project: Project, after: int, dealer: Dealer) -> Briefing:
+    query = select(texts.c.id, texts.c.status, texts.c.brief)
+    query = query.where(texts.c.project_id == project.id, texts.c.revision > after)
+    if not after:
+        query = query.where(texts.c.status.in_(_IN_PLAY))
+    briefing, unknown = Briefing({}, []), []
+    room = MOST_REFERENCES - len(dealer.references)
+    for text_id, status, brief in db.execute(query):
+        stock = dealer.get(text_id)
+        if status not in _IN_PLAY:
+            briefing.briefs[text_id] = None
+        elif stock is None or stock.reference != (status == "reference"):
+            briefing.briefs[text_id] = None
+            room -= status == "reference"
+            if status == "open" or room >= 0:
+                unknown.append(text_id)
+        elif brief:
+            briefing.briefs[text_id] = _BRIEF.decode(brief)
+    for ids in chunks(unknown):
+        briefing.stocks += _stocks(db, project, _rows(db, project, texts.c.id.in_(ids), texts.c.status.in_(_IN_PLAY)))
+    return briefing
+
+
+def apply_briefing(dealer: Dealer, briefing: Briefing) -> None:
+    for text_id, brief in briefing.briefs.items():
+        if brief and (stock := dealer.get(text_id)):
+            dealer.rebrief(stock, brief)
+        else:
+            dealer.drop(text_id)
+    for stock in briefing.stocks:
+        dealer.add(stock)
+
+
+def _rows(
+    db: Connection, project: Project, *where: ColumnElement[bool], limit: int | None = None
+) -> Sequence[Row[Any]]:
+    query = select(texts).where(texts.c.project_id == project.id, *where)
+    return db.execute(query.order_by(texts.c.draw).limit(limit) if limit else query).all()
+
+
+def _stocks(db: Connection, project: Project, rows: Sequence[Row[Any]]) -> list[Stock]:
+    parents = _parents(db, project, {row.reply_to for row in rows if row.reply_to})
+    stocks = []
+    for row in rows:
+        thread: dict[str, str] = {}
+        parent = row.reply_to
+        while parent in parents and parent not in thread and parent != row.source_id and len(thread) < THREAD_DEPTH:
+            thread[parent], parent = parents[parent]
+        passage = Passage(row.id, row.source_id, row.body, list(reversed(thread.values())))
+        voices = project.settings.blind_voices if row.blind else project.settings.settle_voices
+        brief = _BRIEF.decode(row.brief) if row.brief else Brief(marks=voices, weight=voices)
+        stocks.append(Stock(passage, _MENTIONS.decode(row.given or b"[]"), row.blind, row.status == "reference", brief))
+    return stocks
+
+
+def _parents(db: Connection, project: Project, wanted: set[str]) -> dict[str, tuple[str, str | None]]:
+    """The body and the parent of each wanted text and of its ancestors."""
+    found: dict[str, tuple[str, str | None]] = {}
+    query = select(texts.c.source_id, texts.c.body, texts.c.reply_to).where(texts.c.project_id == project.id)
+    for _ in range(THREAD_DEPTH):
+        for ids in chunks(wanted):
+            found |= {
+                row.source_id: (row.body, row.reply_to) for row in db.execute(query.where(texts.c.source_id.in_(ids)))
+            }
+        wanted = {parent for _, parent in found.values() if parent and parent not in found}
+    return found

@@ -1,0 +1,115 @@
+"""What is still in doubt about a text, and which round would remove it: the stopping rule."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from corpus.records import Mention, Status
+from scoring.promotion import count_voices, link_is_settled, span_is_settled
+from scoring.verdicts import Candidate, Case, Verdict
+from store.settings import ProjectSettings
+
+MOST_OPTIONS = 4
+# A link that this many votes have not settled is beyond the players. The label keeps its span and type.
+_LINK_VOTES = 4
+# Readings less likely than this are not worth a place among the options.
+_WORTH_OFFERING = 0.02
+
+
+class LinkState(Struct, frozen=True):
+    """Where one of a text's links stands with the KB."""
+
+    promoted: bool
+    # Entities of the same name that a new one has yet to be told apart from.
+    namesakes: Sequence[Mention] = ()
+
+
+class Doubts(Struct):
+    status: Status
+    # How many more Mark answers the text needs now.
+    marks: int = 0
+    # The options of each Choose round that it needs now, one vote each.
+    questions: list[list[Mention]] = []
+    # How many labels are expected to be wrong or missing.
+    weight: float = 0
+
+
+def find_doubts(
+    case: Case, verdict: Verdict, links: Mapping[tuple[int, int], LinkState], settings: ProjectSettings, *, blind: bool
+) -> Doubts:
+    """`links` has an entry for the span of each linked label."""
+    negligible = 1 - settings.settle_confidence
+    marked = [answer for answer in case.answers if answer.vote is None]
+    voices = count_voices(answer for answer in marked if not answer.partial)
+    lacking = (settings.blind_voices if blind else settings.settle_voices) - voices
+    unknown = lacking > 0 or verdict.missed > negligible
+    disputed = unknown and count_voices(marked) >= settings.most_answers
+
+    questions: list[list[Mention]] = []
+    weight, markable = verdict.missed, 0
+    for focus, rivals in _contests(verdict.candidates, negligible):
+        votes = _votes_on(case, focus)
+        state = links.get((focus.start, focus.end))
+        if not span_is_settled(case, focus, settings):
+            if count_voices(marked) + votes >= settings.most_answers:
+                disputed = True
+                continue
+            readings = _readings(focus, rivals)
+            questions.append(readings if len(readings) > 1 else _link_options(focus, state, negligible))
+            weight += min(focus.confidence, 1 - focus.confidence)
+            markable += 1
+        elif link := next((link for link in focus.links if link.confidence > negligible), None):
+            settled = link_is_settled(case, link, settings)
+            if settled and (state is None or state.promoted):
+                continue
+            if votes < _LINK_VOTES or (settled and votes < settings.most_answers):
+                questions.append(_link_options(focus, state, negligible))
+                weight += (1 - link.confidence) / 2
+                markable += link.named and not (state and state.namesakes)
+            else:
+                disputed |= settled
+
+    if unknown and not disputed:
+        return Doubts("open", marks=max(lacking, 1), weight=weight + max(lacking, 0))
+    # One Mark answer speaks to every doubt at once, but only a vote can confirm a copied name.
+    if markable > 1 and count_voices(marked) < settings.most_answers // 2 + 1:
+        return Doubts("open", marks=1, weight=weight)
+    if questions:
+        return Doubts("open", questions=questions, weight=weight)
+    return Doubts("disputed" if disputed else "finished")
+
+
+def _contests(candidates: list[Candidate], negligible: float) -> list[tuple[Candidate, list[Candidate]]]:
+    """Each candidate that is not rejected, with the less likely ones that overlap it."""
+    contests: list[tuple[Candidate, list[Candidate]]] = []
+    for candidate in sorted(candidates, key=lambda each: (not each.chosen, -each.confidence)):
+        for focus, rivals in contests:
+            if focus.start < candidate.end and candidate.start < focus.end:
+                rivals.append(candidate)
+                break
+        else:
+            if candidate.chosen or sum(chance for _, chance in candidate.types) > negligible:
+                contests.append((candidate, []))
+    return contests
+
+
+def _votes_on(case: Case, focus: Candidate) -> int:
+    span = Mention(focus.start, focus.end, focus.type)
+    return count_voices(each for each in case.answers if each.vote and any(map(span.overlaps, each.vote.options)))
+
+
+def _readings(focus: Candidate, rivals: list[Candidate]) -> list[Mention]:
+    every = [(chance, Mention(c.start, c.end, type)) for c in (focus, *rivals) for type, chance in c.types]
+    every.sort(key=lambda pair: -pair[0])
+    return [reading for chance, reading in every[:MOST_OPTIONS] if chance > _WORTH_OFFERING]
+
+
+def _link_options(focus: Candidate, state: LinkState | None, negligible: float) -> list[Mention]:
+    """The likeliest links, any namesakes in the KB, and always the type alone."""
+    likely = [link.reading for link in focus.links if link.confidence > negligible / 2]
+    readings = [*likely[:1], *(state.namesakes if state else ()), *likely[1:]]
+    options = (
+        Mention(focus.start, focus.end, focus.type, r.entity, r.entity_id, r.wikidata, description=r.description)
+        for r in readings
+    )
+    return [*list(dict.fromkeys(options))[: MOST_OPTIONS - 1], Mention(focus.start, focus.end, focus.type)]

@@ -1,0 +1,1 @@
+"""Guests, passwords, sign-ins and one-time links."""

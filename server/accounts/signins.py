@@ -1,0 +1,26 @@
+"""The sign-in cookie. It holds only a random token: the sign-in itself is kept on the server."""
+
+from quart import g, redirect, request
+from werkzeug.wrappers import Response
+
+from server.context import services
+from store import accounts
+from store.accounts import Player
+
+COOKIE = "byname"
+
+
+async def current_player() -> Player | None:
+    if "player" not in g:
+        token = request.cookies.get(COOKIE)
+        g.player = await services().database.run(accounts.signed_in, token) if token else None
+    player: Player | None = g.player
+    return player
+
+
+def signed_in_at(location: str, token: str) -> Response:
+    response = redirect(location, 303)
+    response.set_cookie(
+        COOKIE, token, max_age=accounts.SIGNIN_SECONDS, httponly=True, samesite="Lax", secure=request.is_secure
+    )
+    return response

@@ -1,0 +1,81 @@
+"""The ASGI application: pages and sockets, with what they share."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import socketio
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+from quart import Quart, Response, abort, render_template, request
+from quart.typing import ResponseReturnValue
+from sqlalchemy import Engine
+from werkzeug.exceptions import HTTPException
+
+from server import pages
+from server.accounts import pages as account_pages
+from server.accounts.signins import current_player
+from server.context import Services
+from server.database import Database
+from server.labelling.supervisor import keep_labelling
+from server.play.sockets import Sockets
+from server.settings import Settings
+from server.tasks import Tasks
+
+STATIC = Path(__file__).parent.parent / "static"
+LARGEST_FORM = 64_000
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    # Play links are secrets.
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def create_app(settings: Settings, engine: Engine) -> Any:
+    database, tasks = Database(engine), Tasks()
+    sockets = Sockets(database, tasks, settings.clock_speed)
+    app = Quart(__name__, static_folder=str(STATIC))
+    app.config.update(MAX_CONTENT_LENGTH=LARGEST_FORM, SEND_FILE_MAX_AGE_DEFAULT=0)
+    app.extensions["byname"] = Services(settings, database, sockets, FixedWindowRateLimiter(MemoryStorage()))
+    app.register_blueprint(pages.blueprint)
+    app.register_blueprint(account_pages.blueprint)
+    app.before_request(_refuse_other_origins)
+    app.after_request(_add_headers)
+    app.context_processor(_template_variables)
+    app.register_error_handler(HTTPException, _error_page)
+
+    @app.before_serving
+    async def start() -> None:
+        tasks.start(keep_labelling(settings.database_url))
+        sockets.start()
+
+    @app.after_serving
+    async def stop() -> None:
+        await tasks.close()
+        await database.close()
+
+    return socketio.ASGIApp(sockets.server, app)
+
+
+async def _refuse_other_origins() -> None:
+    """Browsers name the page that a form came from. Other programs hold no victim's cookie."""
+    origin = request.headers.get("Origin")
+    if request.method not in ("GET", "HEAD") and origin is not None and urlsplit(origin).netloc != request.host:
+        abort(403, "That form was sent from another site.")
+
+
+async def _add_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
+async def _template_variables() -> dict[str, Any]:
+    return {"player": await current_player()}
+
+
+async def _error_page(error: Exception) -> ResponseReturnValue:
+    assert isinstance(error, HTTPException)
+    return await render_template("error.html", error=error), error.code or 500

@@ -1,0 +1,44 @@
+"""`byname serve`."""
+
+import click
+
+DEMO_DATABASE = "sqlite:///byname-demo.db"
+
+
+@click.command("serve")
+@click.option("--demo", is_flag=True, help="Play the built-in posts, with their data kept apart in byname-demo.db.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other machines in.")
+@click.option("--port", type=click.IntRange(0, 65535), help="Default: PORT, or 8000.")
+def command(demo: bool, host: str, port: int | None) -> None:
+    """Run the game."""
+    from msgspec.structs import replace
+
+    from server.serving import listen, serve
+    from server.settings import read_settings
+    from store import accounts
+    from store.database import open_database
+    from store.projects import list_projects
+
+    settings = read_settings()
+    listener = listen(host, settings.port if port is None else port)
+    shown_host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    settings = replace(
+        settings,
+        url=settings.url or f"http://{shown_host}:{listener.getsockname()[1]}",
+        database_url=DEMO_DATABASE if demo else settings.database_url,
+    )
+    engine = open_database(settings.database_url)
+    if demo:
+        from server.demo import prepare_demo
+
+        prepare_demo(engine)
+    with engine.begin() as db:
+        projects = list_projects(db)
+        invitation = None if accounts.has_admin(db) else accounts.invite(db, None)
+    for project in projects:
+        click.echo(f"Play {project.name}: {settings.link(f'/p/{project.key}')}")
+    if not projects:
+        click.echo(f"Serving {settings.link('/')}, with no project yet: add texts with `byname import FILE`.")
+    if invitation:
+        click.echo(f"Become the admin (works once): {settings.link(f'/welcome/{invitation}')}")
+    serve(settings, engine, listener)

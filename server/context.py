@@ -1,0 +1,26 @@
+"""What a page's handler can reach."""
+
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from quart import current_app
+
+from server.database import Database
+from server.settings import Settings
+
+if TYPE_CHECKING:
+    from limits.strategies import RateLimiter
+
+    from server.play.sockets import Sockets
+
+
+class Services(Struct):
+    settings: Settings
+    database: Database
+    sockets: "Sockets"
+    limiter: "RateLimiter"
+
+
+def services() -> Services:
+    found: Services = current_app.extensions["byname"]
+    return found

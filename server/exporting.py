@@ -1,0 +1,93 @@
+"""A project's labels and answers, as streams of records."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import Connection, Engine, func, or_, select
+
+from corpus.records import Answer, Mention, Text
+from game.rows import ANSWER
+from server.labelling.dossiers import MENTIONS
+from server.labelling.refit import bring_up_to_date
+from store.projects import Project
+from store.tables import entities, members, moves, texts
+
+Scope = Literal["answered", "finished", "all"]
+
+# Whoever answered this close to the project's last answer is an active player.
+ACTIVE_SECONDS = 7 * 86400
+_META = msgspec.json.Decoder(dict[str, Any])
+
+
+def export_texts(engine: Engine, project: Project, scope: Scope = "answered", *, words: bool = True) -> Iterator[Text]:
+    """In the order of import. `answered` is reference texts and those that two voices have answered."""
+    bring_up_to_date(engine, project.id)
+    query = select(*texts.c["id", "source_id", "body", "reply_to", "status", "given", "labels", "voices", "meta"])
+    query = query.where(texts.c.project_id == project.id).order_by(texts.c.id)
+    if scope == "finished":
+        query = query.where(texts.c.status.in_(("finished", "reference")))
+    elif scope == "answered":
+        query = query.where(or_(texts.c.status == "reference", texts.c.voices >= 2))
+    with engine.connect() as db:
+        stalled, public = _seen_by_all(db, project), set() if words else _public_entities(db, project)
+        rows = db.execution_options(yield_per=2000).execute(query)
+        for text_id, source_id, body, reply_to, status, given, labels, voices, meta in rows:
+            stored = given if status == "reference" else labels if voices else None
+            mentions = None if stored is None else MENTIONS.decode(stored)
+            if status == "open" and text_id in stalled:
+                status = "disputed"
+            if words:
+                yield Text(source_id, body, reply_to, status, mentions, _META.decode(meta) if meta else {})
+            else:
+                yield Text(source_id, "", reply_to, status, mentions and _discreet(mentions, public))
+
+
+def export_answers(engine: Engine, project: Project, *, words: bool = True) -> Iterator[Answer]:
+    query = select(moves.c.answer).join_from(moves, members).where(members.c.project_id == project.id)
+    with engine.connect() as db:
+        public = set() if words else _public_entities(db, project)
+        rows = db.execution_options(yield_per=2000).scalars(query.where(moves.c.kind == "answer").order_by(moves.c.id))
+        for answer in map(ANSWER.decode, rows):
+            if not words:
+                answer.comment = ""
+                answer.mentions, answer.hints = _discreet(answer.mentions, public), _discreet(answer.hints, public)
+                answer.taboo = _discreet(answer.taboo, public)
+                answer.vote = answer.vote and replace(answer.vote, options=_discreet(answer.vote.options, public))
+            yield answer
+
+
+def _seen_by_all(db: Connection, project: Project) -> set[int]:
+    """Open texts that two voices have answered and no active player is left for. A new player reopens them."""
+    shown = (moves.c.member_id == members.c.id, members.c.project_id == project.id, moves.c.kind != "skipped")
+    last = dict(db.execute(select(members.c.id, func.max(moves.c.at)).where(*shown).group_by(members.c.id)).all())
+    since = max(last.values(), default=0) - ACTIVE_SECONDS
+    active = {member_id for member_id, at in last.items() if at >= since}
+    seen: dict[int, set[int]] = {}
+    query = select(moves.c.text_id, moves.c.member_id).join_from(texts, moves).where(moves.c.kind != "skipped")
+    waiting = (texts.c.project_id == project.id, texts.c.status == "open", texts.c.voices >= 2)
+    for text_id, member_id in db.execute(query.where(*waiting)):
+        seen.setdefault(text_id, set()).add(member_id)
+    return {text_id for text_id, its_players in seen.items() if its_players >= active}
+
+
+def _public_entities(db: Connection, project: Project) -> set[str]:
+    known = or_(entities.c.wikidata.is_not(None), entities.c.imported)
+    return set(db.scalars(select(entities.c.id).where(entities.c.project_id == project.id, known)))
+
+
+def _discreet(mentions: list[Mention], public: set[str]) -> list[Mention]:
+    """Without players' words, or the names of people who may be private."""
+    return [
+        replace(
+            mention,
+            note="",
+            description="",
+            url="",
+            entity=mention.entity
+            if mention.type != "PERSON" or mention.wikidata or mention.entity_id in public
+            else None,
+        )
+        for mention in mentions
+    ]

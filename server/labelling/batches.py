@@ -1,0 +1,120 @@
+"""Labelling the texts that have new moves or have gone stale, one batch and one revision at a time."""
+
+import time
+from collections import Counter
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, Engine, bindparam, delete, func, select, update
+
+from scoring.consensus import Model, infer
+from scoring.promotion import count_voices, find_sightings
+from server.labelling.dossiers import Dossier, read_dossiers
+from server.labelling.growth import Growth
+from server.labelling.outcomes import conclude
+from store.database import upsert
+from store.projects import project_by_id
+from store.revisions import claim_revision, read_head
+from store.tables import models, moves, payouts, projects, stale, texts
+
+_MOST_MOVES = 2000
+# Few enough that new answers do not wait long behind them.
+_MOST_STALE = 500
+
+_NEW_MOVES = select(moves.c.id, moves.c.text_id, moves.c.kind).where(moves.c.id > bindparam("after"))
+_NEW_MOVES = _NEW_MOVES.order_by(moves.c.id).limit(_MOST_MOVES)
+_STALE = select(stale.c.text_id).order_by(stale.c.text_id).limit(_MOST_STALE)
+_SAVE_TEXT = update(texts).where(texts.c.id == bindparam("text"))
+
+
+class Labeller:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._models: dict[int, tuple[float | None, Model]] = {}
+
+    def catch_up(self) -> None:
+        """Until every move stored so far, and every stale text, is in the labels."""
+        with self._engine.connect() as db:
+            goal = db.scalar(select(func.max(moves.c.id))) or 0
+        while self.step(goal):
+            pass
+
+    def step(self, goal: int | None = None) -> bool:
+        """Labels one batch. Returns whether there may be more."""
+        with self._engine.connect() as db:
+            revision, last_move = read_head(db)
+            news = db.execute(_NEW_MOVES, {"after": last_move}).all() if goal is None or last_move < goal else []
+            stale_ids = db.scalars(_STALE).all()
+            if not news and not stale_ids:
+                return False
+            answers = Counter(move.text_id for move in news if move.kind == "answer")
+            by_project: dict[int, list[Dossier]] = {}
+            for dossier in read_dossiers(db, {move.text_id for move in news}.union(stale_ids)):
+                by_project.setdefault(dossier.project_id, []).append(dossier)
+            batches = [_Batch(db, each, self._model(db, id)) for id, each in by_project.items()]
+
+            if not claim_revision(db, revision, news[-1].id if news else last_move):
+                return True
+            if stale_ids:
+                db.execute(delete(stale).where(stale.c.text_id.in_(stale_ids)))
+            for batch in batches:
+                batch.save(db, revision + 1, answers)
+            db.commit()
+        return goal is not None or len(news) == _MOST_MOVES or len(stale_ids) == _MOST_STALE
+
+    def _model(self, db: Connection, project_id: int) -> Model:
+        ours = models.c.project_id == project_id
+        fitted_at = db.scalar(select(models.c.fitted_at).where(ours))
+        if project_id not in self._models or self._models[project_id][0] != fitted_at:
+            data = db.scalar(select(models.c.data).where(ours))
+            self._models[project_id] = fitted_at, Model.from_bytes(data) if data else Model()
+        return self._models[project_id][1]
+
+
+class _Batch:
+    """One project's share. It reads and computes first, so that the write lock is held only to save."""
+
+    def __init__(self, db: Connection, dossiers: list[Dossier], model: Model) -> None:
+        self._project = project = project_by_id(db, dossiers[0].project_id)
+        self._dossiers = dossiers
+        self._rows: list[dict[str, Any]] = []
+        self._unrevealed: list[dict[str, Any]] = []
+        self._payouts: list[dict[str, Any]] = []
+
+        verdicts = dict(zip((d.text_id for d in dossiers), infer(model, [d.case for d in dossiers]), strict=True))
+        # What the KB and the dealer learn, players can see. So they wait until a half-answered round is revealed.
+        sightings = {
+            each.text_id: find_sightings(each.case, verdicts[each.text_id], project.settings)
+            for each in dossiers
+            if not each.is_unrevealed()
+        }
+        self._growth = Growth(db, project, sightings)
+        for dossier in dossiers:
+            verdict = verdicts[dossier.text_id]
+            row: dict[str, Any] = {"text": dossier.text_id, "voices": count_voices(dossier.case.answers)}
+            if (found := sightings.get(dossier.text_id)) is None:
+                self._unrevealed.append(row | {"labels": msgspec.json.encode(verdict.labels())})
+                continue
+            links = {(each.mention.start, each.mention.end): (each, self._growth.state(each)) for each in found}
+            outcome = conclude(dossier, verdict, links, model, project.settings)
+            brief = msgspec.json.encode(outcome.brief) if outcome.brief else None
+            labels = msgspec.json.encode(outcome.labels)
+            self._rows.append(row | {"labels": labels, "status": outcome.status, "brief": brief})
+            self._payouts += [
+                {"move_id": move.id, "member_id": move.member_id, "points": points, "at": time.time()}
+                for move, points in outcome.payouts
+            ]
+
+    def save(self, db: Connection, revision: int, answers: Counter[int]) -> None:
+        if self._rows:
+            db.execute(_SAVE_TEXT, [row | {"revision": revision} for row in self._rows])
+        if self._unrevealed:
+            db.execute(_SAVE_TEXT, self._unrevealed)
+        if self._payouts:
+            pay = upsert(db, payouts)
+            changed = {"points": pay.excluded.points, "revision": revision}
+            pay = pay.on_conflict_do_update(index_elements=["move_id"], set_=changed)
+            db.execute(pay, [row | {"revision": revision} for row in self._payouts])
+        if heard := sum(answers[dossier.text_id] for dossier in self._dossiers):
+            db.execute(update(projects).where(projects.c.id == self._project.id).values(heard=projects.c.heard + heard))
+        self._growth.save(db, revision)

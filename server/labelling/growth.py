@@ -1,0 +1,193 @@
+"""How a batch of new labels changes the KB: which aliases and entities enter it, and which lose their support."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
+
+from corpus.names import key
+from kb.catalog import Entry
+from kb.lookup import entities_named
+from scoring.doubts import LinkState
+from scoring.promotion import Pair, Sighting, earns_promotion
+from store.database import chunks, upsert
+from store.projects import Project
+from store.revisions import mark_stale
+from store.tables import aliases, entities, evidence
+
+_SIGHTING = msgspec.json.Decoder(Sighting)
+_OF_TEXTS = select(evidence.c.text_id, evidence.c.sighting).where(evidence.c.text_id.in_(bindparam("ids")))
+_OF_TEXTS = _OF_TEXTS.order_by(evidence.c.text_id, evidence.c.place)
+
+
+class Growth:
+    """Reads and decides when it is made. `save` writes."""
+
+    def __init__(self, db: Connection, project: Project, sightings: Mapping[int, list[Sighting]]) -> None:
+        self._project = project
+        self._sightings = sightings
+        self._before: dict[int, list[Sighting]] = defaultdict(list)
+        for ids in chunks(sightings):
+            for text_id, stored in db.execute(_OF_TEXTS, {"ids": ids}):
+                self._before[text_id].append(_SIGHTING.decode(stored))
+        old, new = _by_pair(self._before.values()), _by_pair(sightings.values())
+        pairs = list(new | old)
+        self._aliases = {(row["entity_id"], row["key"]): dict(row) for row in self._rows(db, aliases, pairs)}
+        self._changed: set[Pair] = set()
+        self._entities: dict[str, Sighting] = {}
+        self._withdrawn: set[str] = set()
+        self._waiting: set[int] = set()
+
+        unsure = [pair for pair in pairs if self._needs_recount(pair, old[pair], new[pair])]
+        self._named = entities_named(db, project.id, (s.mention.entity or "" for pair in unsure for s in new[pair]))
+        elsewhere: dict[Pair, dict[int, list[Sighting]]] = {pair: defaultdict(list) for pair in unsure}
+        for row in self._rows(db, evidence, unsure):
+            if row["text_id"] not in sightings and (pair := (row["entity_id"], row["key"])) in elsewhere:
+                elsewhere[pair][row["text_id"]].append(_SIGHTING.decode(row["sighting"]))
+        for pair in pairs:
+            self._count_uses(pair, old[pair], new[pair])
+        for pair, others in elsewhere.items():
+            if self._recount(pair, [each for found in others.values() for each in found] + new[pair]):
+                self._waiting.update(others)
+
+    def state(self, sighting: Sighting) -> LinkState:
+        if self._is_listed(sighting.pair):
+            return LinkState(promoted=True)
+        return LinkState(False, [entry.mention(0, 0) for entry in self._namesakes([sighting])])
+
+    def _rows(self, db: Connection, table: Any, pairs: list[Pair]) -> list[Any]:
+        """At least the rows of these pairs."""
+        query = select(table).where(table.c.project_id == self._project.id, table.c.entity_id.in_(bindparam("ids")))
+        query = query.where(table.c.key.in_(bindparam("keys")))
+        keys = defaultdict(list)
+        for entity_id, alias_key in pairs:
+            keys[entity_id].append(alias_key)
+        # Small runs, since the index is probed for every id with every key.
+        runs = ({"ids": ids, "keys": [each for id in ids for each in keys[id]]} for ids in chunks(keys, 16))
+        return [row for run in runs for row in db.execute(query, run).mappings()]
+
+    def _is_listed(self, pair: Pair) -> bool:
+        alias = self._aliases.get(pair)
+        return bool(alias and (alias["imported"] or alias["promoted"]))
+
+    def _needs_recount(self, pair: Pair, old: list[Sighting], new: list[Sighting]) -> bool:
+        """A common alias has thousands of sightings. While it only gains support, they need not be read."""
+        if not self._is_listed(pair):
+            return True
+        return not self._aliases[pair]["imported"] and not _support(old) <= _support(new)
+
+    def _count_uses(self, pair: Pair, old: list[Sighting], new: list[Sighting]) -> None:
+        if (alias := self._aliases.get(pair)) and old != new:
+            uses, note = alias["uses"] + _uses(new) - _uses(old), alias["note"] or _note(new)
+            if (uses, note) != (alias["uses"], alias["note"]):
+                alias |= {"uses": uses, "note": note}
+                self._changed.add(pair)
+
+    def _namesakes(self, sightings: list[Sighting]) -> list[Entry]:
+        """Listed entities of the same name that a new one has yet to be told apart from."""
+        mention = sightings[0].mention
+        named = self._named.get(key(mention.entity or ""), [])
+        if any(entry.id == mention.entity_id for entry in named) or any(each.reference for each in sightings):
+            return []
+        return [entry for entry in named if not any(entry.id in each.unlike for each in sightings)]
+
+    def _recount(self, pair: Pair, sightings: list[Sighting]) -> bool:
+        """Whether the alias enters or leaves the KB."""
+        listed = self._is_listed(pair)
+        earned = earns_promotion(sightings, self._project.settings) and (listed or not self._namesakes(sightings))
+        if earned == listed:
+            return False
+        self._changed.add(pair)
+        if not earned:
+            self._aliases[pair]["promoted"] = False
+            self._withdrawn.add(pair[0])
+            return True
+        best = max(sightings, key=lambda each: (each.reference, each.settled, len(each.players)))
+        self._aliases[pair] = {
+            "project_id": self._project.id,
+            "entity_id": pair[0],
+            "key": pair[1],
+            "wording": best.wording,
+            "imported": False,
+            "promoted": True,
+            "uses": _uses(sightings),
+            "note": _note(sightings),
+            "finders": msgspec.json.encode(list({player: None for each in sightings for player in each.players})),
+        }
+        self._entities.setdefault(pair[0], best)
+        name = best.mention.entity or ""
+        named = self._named.setdefault(key(name), [])
+        if all(entry.id != pair[0] for entry in named):
+            named.append(Entry(pair[0], name, best.mention.type, best.mention.description, None, True))
+        return True
+
+    def save(self, db: Connection, revision: int) -> None:
+        self._save_evidence(db)
+        if self._changed:
+            add = upsert(db, aliases)
+            columns = ("promoted", "uses", "note", "finders", "revision")
+            add = add.on_conflict_do_update(
+                index_elements=["project_id", "entity_id", "key"], set_={name: add.excluded[name] for name in columns}
+            )
+            db.execute(add, [self._aliases[pair] | {"revision": revision} for pair in self._changed])
+        if self._entities:
+            add = upsert(db, entities).on_conflict_do_update(
+                index_elements=["project_id", "id"], set_={"listed": True, "revision": revision}
+            )
+            db.execute(add, [self._entity_row(each) | {"revision": revision} for each in self._entities.values()])
+        ours = entities.c.project_id == self._project.id
+        supported = exists().where(
+            aliases.c.project_id == self._project.id, aliases.c.entity_id == entities.c.id, aliases.c.promoted
+        )
+        for ids in chunks(self._withdrawn):
+            orphans = update(entities).where(ours, entities.c.id.in_(ids), ~entities.c.imported, ~supported)
+            db.execute(orphans.values(listed=False, revision=revision))
+        mark_stale(db, self._waiting)
+
+    def _save_evidence(self, db: Connection) -> None:
+        changed = [text_id for text_id, found in self._sightings.items() if found != self._before[text_id]]
+        for ids in chunks(text_id for text_id in changed if self._before[text_id]):
+            db.execute(delete(evidence).where(evidence.c.text_id.in_(ids)))
+        rows = [
+            {
+                "text_id": text_id,
+                "place": place,
+                "project_id": self._project.id,
+                "entity_id": sighting.pair[0],
+                "key": sighting.pair[1],
+                "sighting": msgspec.json.encode(sighting),
+            }
+            for text_id in changed
+            for place, sighting in enumerate(self._sightings[text_id])
+        ]
+        if rows:
+            db.execute(insert(evidence), rows)
+
+    def _entity_row(self, sighting: Sighting) -> dict[str, Any]:
+        mention = sighting.mention
+        row = {name: getattr(mention, name) for name in ("type", "description", "url", "wikidata")}
+        row |= {"project_id": self._project.id, "id": mention.entity_id, "imported": False, "listed": True}
+        return row | {"name": mention.entity, "key": key(mention.entity or "")}
+
+
+def _by_pair(found: Iterable[list[Sighting]]) -> dict[Pair, list[Sighting]]:
+    by_pair = defaultdict(list)
+    for sightings in found:
+        for sighting in sightings:
+            by_pair[sighting.pair].append(sighting)
+    return by_pair
+
+
+def _support(sightings: list[Sighting]) -> set[object]:
+    players: set[object] = {player for each in sightings for player in each.players}
+    return players | {("settled", each.reference) for each in sightings if each.settled}
+
+
+def _uses(sightings: list[Sighting]) -> int:
+    return sum(each.settled for each in sightings)
+
+
+def _note(sightings: list[Sighting]) -> str:
+    return next((note for each in sightings if each.settled for note in each.notes), "")

@@ -1,0 +1,72 @@
+"""The server's labelling process. It ends when its standard input closes, so it never outlives a killed server."""
+
+import gc
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from multiprocessing.process import BaseProcess
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from server.labelling.batches import Labeller
+from server.labelling.refit import projects_due, refit
+from server.settings import read_settings
+from store.database import connect
+
+# Answers wait up to this long for their labels, so that they are labelled in batches.
+TICK = 0.3
+
+log = logging.getLogger("byname.labelling")
+
+
+def run() -> None:
+    # Ctrl-C and a host's SIGTERM reach the whole process group; the server decides when this one stops.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: None)
+    url = read_settings().database_url
+    engine = connect(url)
+    labeller = Labeller(engine)
+    stopping = threading.Event()
+    threading.Thread(target=_await_parent, args=[stopping], daemon=True).start()
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
+    fitter: BaseProcess | None = None
+    while not stopping.is_set():
+        try:
+            more = labeller.step()
+            if fitter and fitter.exitcode is not None:
+                if fitter.exitcode > 0:
+                    raise SystemExit("Fitting the consensus model failed.")
+                fitter = None
+            with engine.connect() as db:
+                due = [] if fitter or more else projects_due(db, time.time())
+            if due:
+                # In a process of its own, so that new answers are still labelled meanwhile.
+                fitter = multiprocessing.get_context("spawn").Process(target=_fit, args=[url, due], daemon=True)
+                fitter.start()
+        except SQLAlchemyError as error:
+            log.warning("Labelling waits for the database: %s", error.args[0])
+            more = False
+        if not more:
+            stopping.wait(TICK)
+
+
+def _await_parent(stopping: threading.Event) -> None:
+    os.read(sys.stdin.fileno(), 1)
+    stopping.set()
+
+
+def _fit(url: str, project_ids: list[int]) -> None:
+    engine = connect(url)
+    since_cpu = 0.0  # starting the process is part of the cost
+    for project_id in project_ids:
+        refit(engine, project_id, since_cpu)
+        since_cpu = time.process_time()
+
+
+if __name__ == "__main__":
+    run()

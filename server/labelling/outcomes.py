@@ -1,0 +1,69 @@
+"""All that follows from one text's verdict: its labels, its status, its brief, and the points now due."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from corpus.records import Mention, Status
+from matchmaking.briefs import Brief, write_brief
+from scoring.consensus import Model
+from scoring.doubts import Doubts, LinkState, find_doubts
+from scoring.points import arrived
+from scoring.promotion import Sighting, span_is_settled
+from scoring.verdicts import Verdict
+from server.labelling.dossiers import Dossier, Heard
+from store.settings import ProjectSettings
+
+Span = tuple[int, int]
+
+
+class Outcome(Struct):
+    labels: list[Mention]
+    status: Status
+    # None once the text has left play.
+    brief: Brief | None
+    payouts: list[tuple[Heard, int]]
+
+
+def conclude(
+    dossier: Dossier,
+    verdict: Verdict,
+    links: Mapping[Span, tuple[Sighting, LinkState]],
+    model: Model,
+    settings: ProjectSettings,
+) -> Outcome:
+    case = dossier.case
+    if case.reference is not None:
+        labels = settled = case.reference
+        doubts, taboo = Doubts("reference", marks=1), []
+    else:
+        promoted = {span: sighting for span, (sighting, state) in links.items() if state.promoted}
+        labels = [_with_id(label, promoted.get((label.start, label.end))) for label in verdict.labels()]
+        firm = {(each.start, each.end): each for each in verdict.candidates if span_is_settled(case, each, settings)}
+        settled = [label for label in labels if (label.start, label.end) in firm]
+        states = {span: state for span, (_, state) in links.items()}
+        doubts = find_doubts(case, verdict, states, settings, blind=dossier.blind)
+        if doubts.status == "open" and sum(move.kind == "pass" for move in dossier.moves) >= settings.most_answers:
+            doubts = Doubts("disputed")
+        taboo = [
+            _taboo(promoted[span]) if span in promoted else Mention(*span, candidate.type)
+            for span, candidate in firm.items()
+            if not dossier.blind and (promoted[span].settled if span in promoted else not candidate.links)
+        ]
+
+    brief = None
+    if doubts.status in ("open", "reference"):
+        names = {move.answer.player: move.name for move in dossier.moves if move.answer}
+        heard = [move.member_id for move in dossier.moves]
+        brief = write_brief(doubts, taboo, case.answers, heard, names, model.reliability)
+    due = ((move, arrived(move.answer, case.answers, settled)) for move in dossier.pioneers() if move.answer)
+    return Outcome(labels, doubts.status, brief, [(move, points) for move, points in due if points != (move.paid or 0)])
+
+
+def _with_id(label: Mention, sighting: Sighting | None) -> Mention:
+    return replace(label, entity_id=sighting.mention.entity_id) if sighting else label
+
+
+def _taboo(sighting: Sighting) -> Mention:
+    return replace(sighting.mention, note=sighting.notes[0] if sighting.notes else "", copied=False)

@@ -1,0 +1,58 @@
+"""Fitting a project's consensus model again, after which every labelled text is stale."""
+
+import time
+
+from sqlalchemy import Connection, Engine, select
+
+from scoring.consensus import fit
+from server.labelling.batches import Labeller
+from server.labelling.dossiers import read_dossiers
+from store.database import chunks, upsert
+from store.projects import project_by_id
+from store.revisions import mark_stale, next_revision
+from store.tables import models, projects, texts
+
+# Growing by a share keeps the cost of all fits in proportion to the answers.
+_GROWTH, _LEAST = 1.5, 100
+# A quiet project is refitted anyway after this many seconds for each answer that it has, ten minutes at least.
+_REST_PER_ANSWER, _LEAST_REST = 0.05, 600
+
+
+def projects_due(db: Connection, now: float) -> list[int]:
+    query = select(projects.c.id, projects.c.heard, models.c.heard, models.c.fitted_at).outerjoin_from(projects, models)
+    return [
+        project_id
+        for project_id, heard, fitted, fitted_at in db.execute(query)
+        if heard >= (fitted or 0) * _GROWTH + _LEAST
+        or (fitted and heard > fitted and now - fitted_at > max(heard * _REST_PER_ANSWER, _LEAST_REST))
+    ]
+
+
+def refit(engine: Engine, project_id: int, since_cpu: float | None = None) -> None:
+    started = time.process_time() if since_cpu is None else since_cpu
+    labelled = select(texts.c.id).where(texts.c.project_id == project_id, texts.c.revision.is_not(None))
+    with engine.connect() as db:
+        heard = project_by_id(db, project_id).heard
+        text_ids = set(db.scalars(labelled))
+        cases = [dossier.case for ids in chunks(text_ids) for dossier in read_dossiers(db, ids)]
+    data = fit([case for case in cases if case.answers or case.reference is not None]).to_bytes()
+    cpu_seconds = time.process_time() - started
+    with engine.begin() as db:
+        next_revision(db)
+        row = {"data": data, "heard": heard, "fitted_at": time.time()}
+        save = upsert(db, models).values(project_id=project_id, cpu_seconds=cpu_seconds, **row)
+        total = {"cpu_seconds": models.c.cpu_seconds + cpu_seconds}
+        db.execute(save.on_conflict_do_update(index_elements=["project_id"], set_=row | total))
+        mark_stale(db, db.scalars(labelled).all())
+
+
+def bring_up_to_date(engine: Engine, project_id: int) -> None:
+    """Makes the labels what a fresh consensus over all the answers gives."""
+    labeller = Labeller(engine)
+    labeller.catch_up()
+    with engine.connect() as db:
+        fitted = db.scalar(select(models.c.heard).where(models.c.project_id == project_id)) or 0
+        behind = fitted != project_by_id(db, project_id).heard
+    if behind:
+        refit(engine, project_id)
+        labeller.catch_up()

@@ -1,0 +1,76 @@
+"""What a worker holds of one project in memory: its settings, its working set of texts and its KB."""
+
+import asyncio
+
+from msgspec import Struct
+from sqlalchemy import Connection, select
+
+from kb.catalog import Catalog, Changes, Sense, read_changes
+from matchmaking.dealer import Dealer
+from matchmaking.supply import Briefing, apply_briefing, read_briefing, read_fresh
+from server.database import Database
+from server.play.sessions import points_arrived
+from store.database import chunks
+from store.projects import Project, project_by_id
+from store.revisions import read_head
+from store.tables import payouts
+
+_SPARE_TEXTS = 128
+
+
+class Tidings(Struct):
+    promoted: list[Sense] = []
+    # Each member's total of pending points that have arrived, where it has changed.
+    arrived: dict[int, int] = {}
+
+
+class _Update(Struct):
+    revision: int
+    project: Project
+    briefing: Briefing
+    changes: Changes
+    arrived: dict[int, int]
+
+
+class Library:
+    def __init__(self, database: Database, project: Project) -> None:
+        self.project = project
+        self.dealer = Dealer()
+        self.catalog = Catalog()
+        self._database = database
+        self._lock = asyncio.Lock()
+        self._revision = 0
+        # Where in the seeded order fresh texts go on. None when they have run out.
+        self._draw: int | None = -1
+
+    async def follow(self) -> Tidings:
+        """Takes in what has changed in the database."""
+        async with self._lock:
+            if (update := await self._database.run(self._read)) is None:
+                return Tidings()
+            if update.project.edition != self.project.edition:
+                self.dealer.fresh.clear()
+                self._draw = -1
+            self.project, self._revision = update.project, update.revision
+            apply_briefing(self.dealer, update.briefing)
+            return Tidings(self.catalog.apply(update.changes), update.arrived)
+
+    def _read(self, db: Connection) -> _Update | None:
+        revision, _ = read_head(db)
+        if revision == self._revision:
+            return None
+        project, after = project_by_id(db, self.project.id), self._revision
+        paid = set(db.scalars(select(payouts.c.member_id).where(payouts.c.revision > after))) if after else set()
+        arrived = {member: points for ids in chunks(paid) for member, points in points_arrived(db, ids).items()}
+        briefing = read_briefing(db, project, after, self.dealer)
+        return _Update(revision, project, briefing, read_changes(db, project.id, after), arrived)
+
+    async def stock_up(self, wanted: int) -> None:
+        """Makes sure of so many fresh texts, if the project has them."""
+        while len(self.dealer.fresh) < wanted and self._draw is not None:
+            async with self._lock:
+                if self._draw is not None:
+                    count = wanted + _SPARE_TEXTS
+                    stocks, self._draw = await self._database.run(read_fresh, self.project, self._draw, count)
+                    for stock in stocks:
+                        self.dealer.add(stock)

@@ -1,0 +1,150 @@
+"""Players, their sign-ins, one-time links, staff roles and memberships. Only hashes of tokens are stored."""
+
+import secrets
+import time
+from hashlib import sha256
+from typing import Any, Literal
+
+from msgspec import Struct
+from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
+
+from corpus.errors import Refusal
+from corpus.names import key
+from store.database import upsert
+from store.tables import invitations, members, players, roles, signins
+
+Role = Literal["researcher", "moderator", "admin"]
+
+SIGNIN_SECONDS = 180 * 86400
+INVITATION_SECONDS = 7 * 86400
+LONGEST_NAME = 40
+
+
+class Player(Struct, frozen=True):
+    id: int
+    name: str
+    guest: bool
+    password: str | None = None
+
+
+class Invitation(Struct):
+    # None for the link that makes the first admin.
+    player: Player | None
+
+
+def _hash(token: str) -> str:
+    return sha256(token.encode()).hexdigest()
+
+
+def _player(row: Row[Any]) -> Player:
+    return Player(row.id, row.name, row.login is None, row.password)
+
+
+def _find(db: Connection, condition: ColumnElement[bool]) -> Player | None:
+    row = db.execute(select(players).where(condition)).first()
+    return _player(row) if row else None
+
+
+def create_guest(db: Connection, name: str, *, simulated: bool = False, twin_of: int | None = None) -> Player:
+    row = {"name": name, "simulated": simulated, "twin_of": twin_of, "created_at": time.time()}
+    return _player(db.execute(insert(players).returning(players), row).one())
+
+
+def twin_of(db: Connection, player: Player) -> Player | None:
+    return _find(db, players.c.twin_of == player.id)
+
+
+def player_by_name(db: Connection, name: str) -> Player | None:
+    return _find(db, players.c.login == key(name))
+
+
+def register(db: Connection, player: Player, name: str, password_hash: str | None) -> Player:
+    """Gives a player a name to sign in with. Names that differ only in case, accents or spacing are one name."""
+    name = " ".join(name.split())
+    if not key(name) or len(name) > LONGEST_NAME or not name.isprintable():
+        raise Refusal(f"A name needs 1 to {LONGEST_NAME} characters, with a letter or digit among them.")
+    if (holder := player_by_name(db, name)) and holder.id != player.id:
+        raise Refusal("That name is taken: choose another.")
+    db.execute(
+        update(players).where(players.c.id == player.id).values(name=name, login=key(name), password=password_hash)
+    )
+    return Player(player.id, name, False, password_hash)
+
+
+def sign_in(db: Connection, player: Player) -> str:
+    token = secrets.token_urlsafe(32)
+    row = {"token_hash": _hash(token), "player_id": player.id, "expires_at": time.time() + SIGNIN_SECONDS}
+    db.execute(insert(signins), row)
+    return token
+
+
+def signed_in(db: Connection, token: str) -> Player | None:
+    owner = select(signins.c.player_id).where(signins.c.token_hash == _hash(token), signins.c.expires_at > time.time())
+    return _find(db, players.c.id == owner.scalar_subquery())
+
+
+def sign_out(db: Connection, token: str) -> None:
+    db.execute(delete(signins).where(signins.c.token_hash == _hash(token)))
+
+
+def sign_out_everywhere(db: Connection, player: Player) -> None:
+    db.execute(delete(signins).where(signins.c.player_id == player.id))
+
+
+def invite(db: Connection, player: Player | None) -> str:
+    """A one-time link's token. It replaces any earlier link for the same purpose."""
+    token, player_id = secrets.token_urlsafe(24), player.id if player else None
+    db.execute(delete(invitations).where(invitations.c.player_id == player_id))
+    row = {"token_hash": _hash(token), "player_id": player_id, "expires_at": time.time() + INVITATION_SECONDS}
+    db.execute(insert(invitations), row)
+    return token
+
+
+def find_invitation(db: Connection, token: str) -> Invitation | None:
+    current = (invitations.c.token_hash == _hash(token), invitations.c.expires_at > time.time())
+    row = db.execute(select(invitations.c.player_id).where(*current)).first()
+    if row is None or (row.player_id is None and has_admin(db)):
+        return None
+    return Invitation(_find(db, players.c.id == row.player_id))
+
+
+def spend_invitation(db: Connection, token: str) -> bool:
+    return db.execute(delete(invitations).where(invitations.c.token_hash == _hash(token))).rowcount == 1
+
+
+def has_admin(db: Connection) -> bool:
+    return db.scalar(select(roles.c.id).where(roles.c.role == "admin").limit(1)) is not None
+
+
+def roles_of(db: Connection, player: Player) -> set[tuple[Role, int | None]]:
+    """Each role with its project, which is None for an admin."""
+    return {(row.role, row.project_id) for row in db.execute(select(roles).where(roles.c.player_id == player.id))}
+
+
+def appoint(db: Connection, player: Player, role: Role, project_id: int | None) -> None:
+    if (role, project_id) not in roles_of(db, player):
+        db.execute(insert(roles), {"player_id": player.id, "role": role, "project_id": project_id})
+
+
+def join(db: Connection, player: Player, project_id: int, notice_version: str) -> int:
+    """Records that the player accepted this version of the research notice. Returns the member's id."""
+    row = {"project_id": project_id, "player_id": player.id, "notice_version": notice_version, "joined_at": time.time()}
+    statement = upsert(db, members).on_conflict_do_update(
+        index_elements=["player_id", "project_id"], set_={"notice_version": notice_version}
+    )
+    member_id: int = db.execute(statement.returning(members.c.id), row).scalar_one()
+    return member_id
+
+
+def memberships(db: Connection, player: Player) -> dict[int, tuple[int, str]]:
+    """For each project's id, the member's id and the version of the notice accepted."""
+    rows = db.execute(select(members).where(members.c.player_id == player.id))
+    return {row.project_id: (row.id, row.notice_version) for row in rows}
+
+
+def pseudonym(member_id: int) -> str:
+    return f"p{member_id}"
+
+
+def member_of(pseudonym: str) -> int:
+    return int(pseudonym[1:])

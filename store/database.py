@@ -1,0 +1,95 @@
+"""Opening the database, and the few statements that differ between SQLite and PostgreSQL."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+from sqlalchemy import Connection, Engine, Table, create_engine, event, inspect, make_url, text
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DatabaseError
+
+from corpus.errors import Refusal
+
+Item = TypeVar("Item")
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+# Migrations are numbered, so the newest is known without importing Alembic, which is slow.
+NEWEST = max(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+_MIGRATION_LOCK, _MOVE_LOCK = 0x6279_6E01, 0x6279_6E02
+
+
+def open_database(url: str) -> Engine:
+    """Connects, and creates or migrates the tables."""
+    engine = connect(url)
+    try:
+        with engine.connect() as db:
+            if _version(db) != NEWEST:
+                _migrate(db)
+    except DatabaseError as error:
+        cause = str(error.orig).strip().splitlines()[0]
+        raise Refusal(f"The database {engine.url} cannot be opened ({cause}); check DATABASE_URL.") from None
+    return engine
+
+
+def connect(url: str) -> Engine:
+    try:
+        parsed = make_url(url)
+    except (ArgumentError, ValueError):
+        parsed = None
+    if parsed and parsed.get_backend_name() in ("postgres", "postgresql"):
+        return create_engine(parsed.set(drivername="postgresql+psycopg"), pool_pre_ping=True)
+    if parsed and parsed.get_backend_name() == "sqlite" and parsed.database not in (None, "", ":memory:"):
+        engine = create_engine(parsed.set(drivername="sqlite"), connect_args={"timeout": 30})
+        event.listen(engine, "connect", _tune_sqlite)
+        return engine
+    raise Refusal("DATABASE_URL must look like sqlite:///byname.db or postgresql://user:password@host/name.")
+
+
+def _tune_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    # FULL: an acknowledged answer must outlast a power cut too.
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "cache_size=-32000"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _version(db: Connection) -> str | None:
+    exists = inspect(db).has_table("alembic_version")
+    return db.scalar(text("SELECT version_num FROM alembic_version")) if exists else None
+
+
+def _migrate(db: Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    if db.dialect.name == "sqlite":
+        # Rebuilding a table with foreign keys on would delete the rows that depend on it.
+        db.exec_driver_sql("PRAGMA foreign_keys=OFF")
+        db.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        db.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+    if (_version(db) or "") > NEWEST:
+        raise Refusal("The database was written by a newer Byname; upgrade this one.")
+    config = Config(attributes={"connection": db})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, "head")
+    db.commit()
+    db.invalidate()
+
+
+def take_turns(db: Connection) -> None:
+    """Makes writers commit in the order of their row ids, so that a reader who follows ids skips no row."""
+    if db.dialect.name == "postgresql":
+        db.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MOVE_LOCK})")
+
+
+def upsert(db: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An insert that can say what to do on a conflict."""
+    return sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def chunks(items: Iterable[Item], size: int = 2000) -> Iterator[list[Item]]:
+    """Runs that fit in one statement."""
+    remaining = iter(items)
+    while chunk := list(islice(remaining, size)):
+        yield chunk

@@ -1,0 +1,252 @@
+"""The first tables."""
+
+import sqlalchemy as sa
+from alembic import op
+
+from store.columns import RowId, Words
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "head",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("last_move", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_head"),
+    )
+    op.create_table(
+        "players",
+        sa.Column("id", RowId, nullable=False),
+        sa.Column("name", Words, nullable=False),
+        sa.Column("login", Words, nullable=True),
+        sa.Column("password", Words, nullable=True),
+        sa.Column("simulated", sa.Boolean(), nullable=False),
+        sa.Column("twin_of", RowId, nullable=True),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["twin_of"], ["players.id"], name="fk_players_twin_of", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_players"),
+        sa.UniqueConstraint("login", name="uq_players_login"),
+        sa.UniqueConstraint("twin_of", name="uq_players_twin_of"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "projects",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", Words, nullable=False),
+        sa.Column("key", Words, nullable=False),
+        sa.Column("salt", Words, nullable=False),
+        sa.Column("public", sa.Boolean(), nullable=False),
+        sa.Column("settings", sa.LargeBinary(), nullable=False),
+        sa.Column("edition", sa.Integer(), nullable=False),
+        sa.Column("heard", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_projects"),
+        sa.UniqueConstraint("key", name="uq_projects_key"),
+        sa.UniqueConstraint("name", name="uq_projects_name"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "aliases",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("entity_id", Words, nullable=False),
+        sa.Column("key", Words, nullable=False),
+        sa.Column("wording", Words, nullable=False),
+        sa.Column("imported", sa.Boolean(), nullable=False),
+        sa.Column("promoted", sa.Boolean(), nullable=False),
+        sa.Column("uses", sa.Integer(), nullable=False),
+        sa.Column("note", Words, nullable=False),
+        sa.Column("finders", sa.LargeBinary(), nullable=True),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_aliases_project_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("project_id", "entity_id", "key", name="pk_aliases"),
+    )
+    op.create_index("ix_aliases_project_id_revision", "aliases", ["project_id", "revision"], unique=False)
+    op.create_table(
+        "entities",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("id", Words, nullable=False),
+        sa.Column("name", Words, nullable=False),
+        sa.Column("key", Words, nullable=False),
+        sa.Column("type", Words, nullable=False),
+        sa.Column("description", Words, nullable=False),
+        sa.Column("url", Words, nullable=False),
+        sa.Column("wikidata", Words, nullable=True),
+        sa.Column("imported", sa.Boolean(), nullable=False),
+        sa.Column("listed", sa.Boolean(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_entities_project_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("project_id", "id", name="pk_entities"),
+    )
+    op.create_index("ix_entities_project_id_key", "entities", ["project_id", "key"], unique=False)
+    op.create_index("ix_entities_project_id_revision", "entities", ["project_id", "revision"], unique=False)
+    op.create_table(
+        "invitations",
+        sa.Column("token_hash", Words, nullable=False),
+        sa.Column("player_id", RowId, nullable=True),
+        sa.Column("expires_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_invitations_player_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("token_hash", name="pk_invitations"),
+    )
+    op.create_table(
+        "matches",
+        sa.Column("id", Words, nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("deal", sa.LargeBinary(), nullable=False),
+        sa.Column("started_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_matches_project_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_matches"),
+    )
+    op.create_table(
+        "members",
+        sa.Column("id", RowId, nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("player_id", RowId, nullable=False),
+        sa.Column("notice_version", Words, nullable=False),
+        sa.Column("joined_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_members_player_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_members_project_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_members"),
+        sa.UniqueConstraint("player_id", "project_id", name="uq_members_player_id_project_id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "models",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.Column("heard", sa.BigInteger(), nullable=False),
+        sa.Column("fitted_at", sa.Double(), nullable=False),
+        sa.Column("cpu_seconds", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_models_project_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("project_id", name="pk_models"),
+    )
+    op.create_table(
+        "roles",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("player_id", RowId, nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=True),
+        sa.Column("role", Words, nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_roles_player_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_roles_project_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_roles"),
+    )
+    op.create_index("ix_roles_player_id", "roles", ["player_id"], unique=False)
+    op.create_table(
+        "signins",
+        sa.Column("token_hash", Words, nullable=False),
+        sa.Column("player_id", RowId, nullable=False),
+        sa.Column("expires_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_signins_player_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("token_hash", name="pk_signins"),
+    )
+    op.create_index("ix_signins_player_id", "signins", ["player_id"], unique=False)
+    op.create_table(
+        "texts",
+        sa.Column("id", RowId, nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("source_id", Words, nullable=False),
+        sa.Column("body", Words, nullable=False),
+        sa.Column("reply_to", Words, nullable=True),
+        sa.Column("meta", sa.LargeBinary(), nullable=True),
+        sa.Column("given", sa.LargeBinary(), nullable=True),
+        sa.Column("status", Words, nullable=False),
+        sa.Column("draw", sa.BigInteger(), nullable=False),
+        sa.Column("blind", sa.Boolean(), nullable=False),
+        sa.Column("labels", sa.LargeBinary(), nullable=True),
+        sa.Column("voices", sa.Integer(), nullable=True),
+        sa.Column("brief", sa.LargeBinary(), nullable=True),
+        sa.Column("revision", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_texts_project_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_texts"),
+        sa.UniqueConstraint("project_id", "source_id", name="uq_texts_project_id_source_id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        "ix_texts_project_id_revision",
+        "texts",
+        ["project_id", "revision"],
+        unique=False,
+        sqlite_where=sa.text("revision IS NOT NULL"),
+        postgresql_where=sa.text("revision IS NOT NULL"),
+    )
+    op.create_index("ix_texts_project_id_status_draw", "texts", ["project_id", "status", "draw"], unique=False)
+    op.create_table(
+        "evidence",
+        sa.Column("text_id", RowId, nullable=False),
+        sa.Column("place", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("entity_id", Words, nullable=False),
+        sa.Column("key", Words, nullable=False),
+        sa.Column("sighting", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_evidence_project_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["text_id"], ["texts.id"], name="fk_evidence_text_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("text_id", "place", name="pk_evidence"),
+    )
+    op.create_index(
+        "ix_evidence_project_id_entity_id_key", "evidence", ["project_id", "entity_id", "key"], unique=False
+    )
+    op.create_table(
+        "moves",
+        sa.Column("id", RowId, nullable=False),
+        sa.Column("match_id", Words, nullable=False),
+        sa.Column("round", sa.Integer(), nullable=False),
+        sa.Column("seat", sa.Integer(), nullable=False),
+        sa.Column("member_id", RowId, nullable=False),
+        sa.Column("text_id", RowId, nullable=False),
+        sa.Column("kind", Words, nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.Column("answer", sa.LargeBinary(), nullable=True),
+        sa.Column("live", sa.Boolean(), nullable=False),
+        sa.Column("recorded", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["match_id"], ["matches.id"], name="fk_moves_match_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name="fk_moves_member_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["text_id"], ["texts.id"], name="fk_moves_text_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_moves"),
+        sa.UniqueConstraint("match_id", "round", "seat", name="uq_moves_match_id_round_seat"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_moves_member_id", "moves", ["member_id"], unique=False)
+    op.create_index("ix_moves_text_id", "moves", ["text_id"], unique=False)
+    op.create_table(
+        "seats",
+        sa.Column("match_id", Words, nullable=False),
+        sa.Column("seat", sa.Integer(), nullable=False),
+        sa.Column("member_id", RowId, nullable=False),
+        sa.Column("points", sa.Integer(), nullable=True),
+        sa.Column("rounds", sa.Integer(), nullable=True),
+        sa.Column("ended_at", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(["match_id"], ["matches.id"], name="fk_seats_match_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name="fk_seats_member_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("match_id", "seat", name="pk_seats"),
+    )
+    op.create_index(
+        "ix_seats_member_id",
+        "seats",
+        ["member_id"],
+        unique=True,
+        sqlite_where=sa.text("ended_at IS NULL"),
+        postgresql_where=sa.text("ended_at IS NULL"),
+    )
+    op.create_index("ix_seats_member_id_match_id", "seats", ["member_id", "match_id"], unique=False)
+    op.create_table(
+        "stale",
+        sa.Column("text_id", RowId, nullable=False),
+        sa.ForeignKeyConstraint(["text_id"], ["texts.id"], name="fk_stale_text_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("text_id", name="pk_stale"),
+    )
+    op.create_table(
+        "payouts",
+        sa.Column("move_id", RowId, nullable=False),
+        sa.Column("member_id", RowId, nullable=False),
+        sa.Column("points", sa.Integer(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name="fk_payouts_member_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["move_id"], ["moves.id"], name="fk_payouts_move_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("move_id", name="pk_payouts"),
+    )
+    op.create_index("ix_payouts_member_id", "payouts", ["member_id"], unique=False)
+    op.create_index("ix_payouts_revision", "payouts", ["revision"], unique=False)
+    op.execute("INSERT INTO head (id, revision, last_move) VALUES (1, 0, 0)")

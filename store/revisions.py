@@ -1,0 +1,36 @@
+"""The one counter that orders every change to derived rows.
+
+Whoever raises it holds its row until commit, so revisions become visible in order, with no gaps to miss.
+"""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Connection, select, update
+
+from store.database import upsert
+from store.tables import head, stale
+
+_HEAD = select(head.c.revision, head.c.last_move)
+
+
+def read_head(db: Connection) -> tuple[int, int]:
+    """The latest revision, and the last move that labels have taken in."""
+    revision, last_move = db.execute(_HEAD).one()
+    return revision, last_move
+
+
+def next_revision(db: Connection) -> int:
+    db.execute(update(head).values(revision=head.c.revision + 1))
+    return read_head(db)[0]
+
+
+def claim_revision(db: Connection, seen: int, last_move: int) -> bool:
+    """Takes the revision after `seen`, unless someone else has changed what the caller read."""
+    claim = update(head).where(head.c.revision == seen).values(revision=seen + 1, last_move=last_move)
+    return db.execute(claim).rowcount == 1
+
+
+def mark_stale(db: Connection, text_ids: Iterable[int]) -> None:
+    """Queues texts to be labelled again. The transaction must have taken a revision."""
+    if rows := [{"text_id": text_id} for text_id in text_ids]:
+        db.execute(upsert(db, stale).on_conflict_do_nothing(), rows)

@@ -1,0 +1,41 @@
+"""A project's settings, with their defaults."""
+
+from hashlib import blake2b
+
+from msgspec import Struct
+
+from corpus.records import DEFAULT_TYPES
+
+GUIDELINES = (
+    "Mark every name and nickname of one particular person, organization, place or other thing. "
+    "Skip pronouns, dates and words such as “French”.",
+    "Leave out a leading “the” (Big Apple), unless it is part of a title (The Hobbit). Leave out @, # and ’s.",
+    "Mark a handle as whoever owns it. Mark a hashtag only if the whole of it is a name.",
+    "Teams, bands, companies and schools are organizations, and so is a city that stands for its team.",
+    "Venues, buildings, rivers and planets are locations. Characters and gods are persons. "
+    "Films, books, songs, events, awards and products are other.",
+    "A long title is one mention. Give a new entity its full name: Michigan State University, not MSU.",
+)
+NOTICE = (
+    "This game is part of a research project. Your answers and the time they take are stored, and may be published "
+    "under a pseudonym. Other players see your name, answers and notes. You can stop at any time."
+)
+
+
+class ProjectSettings(Struct, frozen=True):
+    types: tuple[str, ...] = DEFAULT_TYPES
+    guidelines: tuple[str, ...] = GUIDELINES
+    notice: str = NOTICE
+    rounds: int = 8
+    lobby_seconds: float = 5
+    settle_confidence: float = 0.9
+    settle_voices: int = 2
+    promote_voices: int = 3
+    most_answers: int = 9
+    blind_share: float = 0.1
+    blind_voices: int = 3
+    seed: int = 0
+
+    @property
+    def notice_version(self) -> str:
+        return blake2b(self.notice.encode(), digest_size=6).hexdigest()

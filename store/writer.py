@@ -1,0 +1,69 @@
+"""The batching writer: many players' writes share one commit, and each learns its own outcome."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from sqlalchemy import Engine, Executable
+from sqlalchemy.exc import IntegrityError
+
+from store.database import take_turns
+
+Write = tuple[Executable, Mapping[str, Any]]
+
+# Under load, this pause between commits lets batches grow. A write to an idle writer does not wait.
+_PAUSE = 0.004
+
+
+class Writer:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._thread = ThreadPoolExecutor(1, "writer")
+        self._queue: list[tuple[Sequence[Write], asyncio.Future[None]]] = []
+        self._task: asyncio.Task[None] | None = None
+
+    def commit(self, writes: Sequence[Write]) -> asyncio.Future[None]:
+        """Resolves once all the writes are on disk, or fails with none of them stored."""
+        future = asyncio.get_running_loop().create_future()
+        self._queue.append((writes, future))
+        if self._task is None:
+            self._task = asyncio.create_task(self._drain())
+        return future
+
+    async def close(self) -> None:
+        while self._task:
+            await self._task
+        self._thread.shutdown()
+
+    async def _drain(self) -> None:
+        loop = asyncio.get_running_loop()
+        while self._queue:
+            batch, self._queue = self._queue, []
+            errors = await loop.run_in_executor(self._thread, self._store, [writes for writes, _ in batch])
+            for (_, future), error in zip(batch, errors, strict=True):
+                if future.cancelled():
+                    continue
+                if error:
+                    future.set_exception(error)
+                else:
+                    future.set_result(None)
+            await asyncio.sleep(_PAUSE)
+        self._task = None
+
+    def _store(self, batch: list[Sequence[Write]]) -> list[Exception | None]:
+        rows: dict[Executable, list[Mapping[str, Any]]] = {}
+        for writes in batch:
+            for statement, row in writes:
+                rows.setdefault(statement, []).append(row)
+        try:
+            with self._engine.begin() as db:
+                take_turns(db)
+                for statement, its_rows in rows.items():
+                    db.execute(statement, its_rows)
+        except IntegrityError as error:
+            # One player's conflict must not fail the others.
+            return [error] if len(batch) == 1 else [self._store([writes])[0] for writes in batch]
+        except Exception as error:
+            return [error] * len(batch)
+        return [None] * len(batch)

@@ -1,0 +1,53 @@
+"""Real parts for tests: a database of each kind, the command line, and the server as its own process."""
+
+import os
+import secrets
+
+import pytest
+from hypothesis import settings
+from sqlalchemy import make_url
+
+from store.database import connect, open_database
+from tests.site import Site
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request, tmp_path):
+    """An empty database of each kind."""
+    if request.param == "sqlite":
+        yield f"sqlite:///{tmp_path / 'byname.db'}"
+        return
+    server = os.environ.get("BYNAME_TEST_POSTGRES")
+    if not server:
+        pytest.skip("set BYNAME_TEST_POSTGRES to the URL of a PostgreSQL server on which tests may create databases")
+    name = f"byname_test_{secrets.token_hex(6)}"
+    engine = connect(server)
+    with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as admin:
+        admin.exec_driver_sql(f"CREATE DATABASE {name}")
+        yield make_url(server).set(database=name).render_as_string(hide_password=False)
+        admin.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    engine.dispose()
+
+
+@pytest.fixture
+def engine(database_url):
+    engine = open_database(database_url)
+    yield engine
+    engine.dispose()
+
+
+@pytest.fixture
+def site(tmp_path):
+    """An installation on SQLite, for tests that are not about storage."""
+    with Site(tmp_path, f"sqlite:///{tmp_path / 'byname.db'}") as site:
+        yield site
+
+
+@pytest.fixture
+def any_site(tmp_path, database_url):
+    """An installation on each kind of database."""
+    with Site(tmp_path, database_url) as site:
+        yield site
