@@ -14,13 +14,16 @@ from scoring.consensus.arrays import Ints
 
 WIDTH = 19
 _REACH = 24
+# Log odds against a span that cuts a run of capitalised words, that does so where a rival span goes on, and that has a
+# capital at one end only.
+CUT, CUT_FROM_RIVAL, MIXED_CASE = 0.5, 1.5, 1.0
 
 
 def hashed(wording: str, seed: int = 0) -> int:
     return crc32(wording.encode(errors="replace"), seed)
 
 
-def describe(text: str, spans: Sequence[tuple[int, int]], passage: int, rows: list[int]) -> None:
+def describe(text: str, spans: Sequence[tuple[int, int]], rows: list[int]) -> None:
     """Adds the parts from which `combine` makes each span's features."""
     shouted = text.isupper()
     for start, end in spans:
@@ -29,23 +32,40 @@ def describe(text: str, spans: Sequence[tuple[int, int]], passage: int, rows: li
         rows += _inside(text[start:end])
         rows += _beside(before[-1] if before else "", True)
         rows += _beside(after[0] if after else "", False)
-        rows += (passage, shouted)
+        rows.append(shouted)
+
+
+def oddness(text: str, spans: Sequence[tuple[int, int]]) -> list[float]:
+    """How unlike a whole name each span is, in a script with capitals. The crowd cannot teach this, since cutting
+    names short is a mistake that it shares: "Madrid" for "Real Madrid"."""
+    odd = []
+    for start, end in spans:
+        words = text[start:end].split() or [""]
+        opens, closes = words[0][:1].isupper(), words[-1][:1].isupper()
+        flaws = MIXED_CASE if words[0][:1].islower() != words[-1].islower() else 0
+        before, space, gap = text[max(start - _REACH, 0) : start].rpartition(" ")
+        if opens and space and not gap and before.rpartition(" ")[2][:1].isupper():
+            flaws += CUT_FROM_RIVAL if any(low < start < high for low, high in spans) else CUT
+        if closes and text[end : end + 1] == " " and text[end + 1 : end + 2].isupper():
+            flaws += CUT_FROM_RIVAL if any(low < end < high for low, high in spans) else CUT
+        odd.append(flaws)
+    return odd
 
 
 def combine(rows: list[int]) -> Ints:
     """A row of `WIDTH` features for each span. Each is one part, or two or three taken together."""
-    parts = np.fromiter(rows, np.int64, len(rows)).reshape(-1, 17).T
+    parts = np.fromiter(rows, np.int64, len(rows)).reshape(-1, 16).T
     wording, first, last, shape, length, opening, closing, prefix, suffix = parts[:9]
-    before, shape_before, letter_before, after, shape_after, letter_after, passage, shouted = parts[9:]
+    before, shape_before, letter_before, after, shape_after, letter_after, shouted = parts[9:]
     alone = [first, last, wording, length, opening, closing, prefix, suffix, before, after, letter_before, letter_after]
     joint = [
         shape + shouted,
         shape * 3 + shape_before,
         shape * 3 + shape_after,
         shape * 7 + shape_before * 3 + shape_after,
-        passage * 1_000_003 + wording,
-        passage * 1_000_003 + shape * 7 + shape_before * 3 + shape_after,
-        passage,
+        wording * 3 + shape_before,
+        wording * 3 + shape_after,
+        shape_before * 3 + shape_after,
     ]
     features: Ints = np.stack(alone + joint, axis=1) * 32 + _KIND
     return features

@@ -14,11 +14,11 @@ from scoring.consensus.model import Model
 from scoring.consensus.standing import standing
 from scoring.consensus.table import EXACT, Table
 from scoring.consensus.players import Counts
-from scoring.consensus.wording import Described, Wording, passages, train
+from scoring.consensus.wording import Described, Wording, train
 from scoring.verdicts import Case
 
 ROUNDS = 7
-WORDING_ROUNDS = (2, 4)
+WORDING_ROUNDS = (3, 5)
 # Rarer types are told apart, but have no rates of their own.
 MOST_TYPES = 12
 # An error against the reference is known, where one against the consensus is only believed.
@@ -31,12 +31,11 @@ def fit(cases: Sequence[Case]) -> Model:
     types = _types(cases)
     model = Model(_numbered(players), _numbered(types), Counts.none(len(players), len(types)), Wording.none(len(types)))
     table = Table(cases, model.players, model.types)
-    starts = passages([case.id for case in cases])
-    described = Described(table, starts)
+    described = Described(table)
     checked = np.array([case.reference is not None for case in cases], dtype=bool)
     known, truth = checked[table.case], table.truth()
     model.counts.standing = listened = standing(table, known, truth, len(players) + 1)
-    exam = Exam(model, cases, starts)
+    exam = Exam(model, cases)
     trust = np.where(checked, REFERENCE_WEIGHT, 1.0)
     # What only spammers marked would teach the wording that most candidates are false.
     backed = total(table.looks.span, listened[table.looks.player] * (table.looks.outcome == EXACT), table.size)
@@ -50,7 +49,7 @@ def fit(cases: Sequence[Case]) -> Model:
         counts = count(table, belief, linking, unseen, trust, len(players), len(types))
         model = replace(model, counts=replace(counts, standing=listened), density=float(density))
         if number in WORDING_ROUNDS:
-            model.wording = train(described, starts, belief, lessons, len(types))
+            model.wording = train(described, belief, lessons, len(types))
             scores = model.wording.scores(described)
             model = exam.calibrate(model)
     return exam.calibrate(model)

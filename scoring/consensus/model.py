@@ -12,11 +12,12 @@ from scoring.consensus.players import Counts, Rates
 from scoring.consensus.wording import Wording
 
 # The weight of each source of evidence on a span (see `spans.Evidence`). Those under 1 allow for errors being alike.
-BLEND = (-0.4, 0.8, 0.6, 0.8, 1.2, 1.6, 0.9, 1.2)
+BLEND = (0.0, 0.6, 0.5, 0.6, 1.0, 1.6, 0.75, 0.9)
 # The intercept and slope by which a label's log odds are brought down to a confidence.
-SHADE = (0.0, 0.6)
+SHADE = (0.0, 0.7)
 # The log odds of a link before anyone has spoken for it, and the weight of what they said.
 LINK_BLEND = (-1.5, 1.0)
+CUTOFF = 0.36
 
 
 class Model(Struct, dict=True, eq=False):
@@ -30,6 +31,8 @@ class Model(Struct, dict=True, eq=False):
     blend: Floats = field(default_factory=lambda: np.array(BLEND))
     shade: Floats = field(default_factory=lambda: np.array(SHADE))
     link_blend: Floats = field(default_factory=lambda: np.array(LINK_BLEND))
+    # The least confidence of a label. One raises the expected F-measure if its chance is above half of that measure.
+    cutoff: float = CUTOFF
     # Mentions that all readers missed, over the number that their miss rates foretell.
     oversight: float = 1.0
     # Mentions in a text, over the root of its length.

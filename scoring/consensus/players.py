@@ -19,7 +19,7 @@ from scoring.consensus.arrays import Floats, logit
 RESPONSES = np.array([0.22, 0.68, 0.07, 0.03])
 TYPE_RIGHT = 0.9
 # False marks for each mention seen, and the lures that they spread over.
-FALSE_MARKS, FEWEST_FALSE, LURES = 0.13, 0.06, 8.0
+FALSE_MARKS, FEWEST_FALSE, LURES = 0.13, 0.08, 7.0
 # A hint makes a player find this share of what they would have missed, and accept this share of wrong hints.
 HINT_HELP, SWAY = 0.65, 0.3
 LINK_RIGHT = 0.87
@@ -70,13 +70,16 @@ class Counts(Struct):
 class Rates:
     def __init__(self, counts: Counts) -> None:
         self.standing = standing = counts.standing
-        pool = _shrink(standing @ counts.responses, RESPONSES, POOL)
+        # Players who mark next to nothing say nothing of what is usual.
+        found = 1 - _shrink(counts.responses, RESPONSES, 1)[:, 0]
+        member = standing * np.interp(found, (0.05, 0.25), (0, 1))
+        pool = _shrink(member @ counts.responses, RESPONSES, POOL)
         own = _shrink(counts.responses, pool, PLAYER)
         anchored = own * (RESPONSES / pool)
         missed, exact, shorter, longer = anchored.T / anchored.sum(axis=1)
 
         wrong, seen = counts.false_marks.T
-        usual = (standing @ wrong + POOL * FALSE_MARKS) / (standing @ seen + POOL)
+        usual = (member @ wrong + POOL * FALSE_MARKS) / (member @ seen + POOL)
         false = (wrong + PLAYER * usual) / (seen + PLAYER)
         lured = np.clip(false * FALSE_MARKS / usual, FEWEST_FALSE, 0.9 * LURES) / LURES
         sway = np.maximum(_rate(counts.sway, SWAY), lured)

@@ -1,10 +1,8 @@
 """What the text alone says of a candidate: a logistic model of its features, trained on the consensus itself.
 
 It is cross-fitted. Texts fall into folds by id, and a text is judged by weights that never saw its fold, so its own
-answers do not come back to it as a second opinion. Runs of neighbouring ids, *passages*, stand in for documents.
+answers do not come back to it as a second opinion.
 """
-
-from bisect import bisect_right
 
 import numpy as np
 from msgspec import Struct
@@ -14,27 +12,26 @@ from scoring.consensus.arrays import Floats, Ints, across, logit
 from scoring.consensus.table import Table
 
 FOLDS = 5
-PASSAGE = 16
-MOST_PASSAGES = 10_000
 MOST_EXAMPLES = 60_000
 MOST_WEIGHTS = 1_000_000
 STEPS = 30
-SPAN_PENALTY, TYPE_PENALTY = 10.0, 8.0
+SPAN_PENALTY, TYPE_PENALTY = 15.0, 5.0
 
 
 class Described:
-    def __init__(self, table: Table, passages: list[str]) -> None:
+    def __init__(self, table: Table) -> None:
         rows: list[int] = []
+        odd: list[float] = []
         for case, first, last in zip(table.cases, table.bounds, table.bounds[1:], strict=False):
             if first < last:
-                features.describe(case.text, table.spans[first:last], bisect_right(passages, case.id), rows)
+                features.describe(case.text, table.spans[first:last], rows)
+                odd += features.oddness(case.text, table.spans[first:last])
+        self.oddness = np.array(odd, dtype=np.float64)
         self.features = features.combine(rows)
         self.fold = np.array([features.hashed(case.id) % FOLDS for case in table.cases], dtype=np.int64)[table.case]
 
 
 class Wording(Struct):
-    # The first id of each passage.
-    passages: list[str]
     # Sorted, and ending in one that no span has, whose weights are zero.
     known: Ints
     # By feature and fold: a weight for being a mention, then one for each type.
@@ -42,13 +39,14 @@ class Wording(Struct):
 
     @classmethod
     def none(cls, types: int) -> "Wording":
-        return cls([], np.array([_NO_FEATURE]), np.zeros((1, FOLDS, 1 + types)))
+        return cls(np.array([_NO_FEATURE]), np.zeros((1, FOLDS, 1 + types)))
 
     def scores(self, described: Described) -> Floats:
         """For each candidate, its log odds of being a mention above the usual candidate's, then each type's score."""
         scores = np.zeros((len(described.fold), self.weights.shape[2]))
         for feature in _find(self.known, described.features).T:
             scores += self.weights[feature, described.fold]
+        scores[:, 0] -= described.oddness
         return scores
 
 
@@ -60,11 +58,7 @@ def _find(known: Ints, wanted: Ints) -> Ints:
     return np.where(known[at] == wanted, at, len(known) - 1)
 
 
-def passages(ids: list[str]) -> list[str]:
-    return ids[:: max(PASSAGE, len(ids) // MOST_PASSAGES)]
-
-
-def train(described: Described, starts: list[str], belief: Floats, trust: Floats, types: int) -> Wording:
+def train(described: Described, belief: Floats, trust: Floats, types: int) -> Wording:
     """Ridge-penalised, for all folds at once, by gradient descent with momentum and a step for each feature."""
     # Only fitting needs it, and it is slow to import.
     from scipy.sparse import csr_array
@@ -103,4 +97,4 @@ def train(described: Described, starts: list[str], belief: Floats, trust: Floats
         weights += velocity
     by_fold = weights.reshape(len(known), 1 + types, FOLDS).transpose(0, 2, 1)
     # Half precision is plenty, and halves the stored model.
-    return Wording(starts, known, by_fold.astype(np.float16).astype(np.float64))
+    return Wording(known, by_fold.astype(np.float16).astype(np.float64))
