@@ -101,11 +101,8 @@ class Sockets:
             self._sessions.pop(earlier.sid, None)
             await self._send(earlier.sid, "replaced", None)
             await self.server.disconnect(earlier.sid)
-        if self.server.manager.is_connected(sid, "/"):
-            # As a task, so that it follows Socket.IO's own acceptance.
-            self._tasks.start(hall.show(session))
-        else:
-            await self._disconnect(sid)
+        # As a task, so that it follows Socket.IO's own acceptance.
+        self._tasks.start(hall.show(session))
 
     async def _disconnect(self, sid: str, reason: object = None) -> None:
         if session := self._sessions.pop(sid, None):
