@@ -1,0 +1,1 @@
+"""Simulated players against the real server, over real sockets."""
