@@ -9,8 +9,10 @@ from corpus.names import fold
 
 _QUALIFIER = re.compile(r",\s|[(（]")
 _NUMERAL = re.compile(r".*\d.*|[ivxl]+|jr|sr")
-# In shorter names one letter makes another name: Iran and Iraq, Gambia and Zambia.
-_SHORTEST_NAME_WITH_TYPO = 7
+# In shorter names one wrong letter makes another name (Iran and Iraq, Ireland and Iceland), and only a slip is a typo:
+# two letters swapped, or one dropped from the middle.
+_SHORTEST_NAME_WITH_TYPO = 8
+_SHORTEST_NAME_WITH_SLIP = 5
 _SHORTEST_WORD_WITH_TYPO = 4
 
 
@@ -38,8 +40,12 @@ def _parts(wording: str) -> tuple[str, str, str]:
 def _alike(one: str, other: str) -> bool:
     if one.replace(" ", "") == other.replace(" ", ""):
         return bool(one)
-    if max(len(one), len(other)) < _SHORTEST_NAME_WITH_TYPO or OSA.distance(one, other, score_cutoff=1) > 1:
+    if OSA.distance(one, other, score_cutoff=1) > 1:
         return False
+    if (length := max(len(one), len(other))) < _SHORTEST_NAME_WITH_TYPO:
+        slip = sorted(one) == sorted(other) or (len(one) != len(other) and one[-1:] == other[-1:])
+        if length < _SHORTEST_NAME_WITH_SLIP or not slip:
+            return False
     words, other_words = one.split(), other.split()
     return len(words) == len(other_words) and all(map(_typo, words, other_words))
 

@@ -1,7 +1,9 @@
 """One model of how players err, which turns their answers into labels and links with a confidence.
 
-`table` lays the answers out as rows, `players` says what each row is worth, `spans` and `links` add that up, `fitting`
-alternates between those beliefs and the players' rates, and `inference` words the result as verdicts.
+`table` and `claims` lay the answers out as rows. `players` says what each row is worth, `standing` whose rows count at
+all, and `wording` what the text alone suggests. `spans` and `links` add that up. `fitting` alternates between those
+beliefs and `counting` the players' errors, with `calibration` on reference texts. `inference` words the beliefs as
+verdicts, under `caution`.
 """
 
 from scoring.consensus.fitting import fit

@@ -37,7 +37,8 @@ def logit(chance: Floats) -> Floats:
 
 
 def sigmoid(score: Floats) -> Floats:
-    return np.reciprocal(1 + np.exp(-np.clip(score, -30, 30)))
+    odds_against: Floats = np.exp(-np.clip(score, -30, 30))
+    return 1 / (1 + odds_against)
 
 
 def columns(rows: list[float], width: int) -> Floats:

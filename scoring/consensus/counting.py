@@ -1,14 +1,18 @@
 """The M step: what each player did, counted against what is now believed."""
 
 import numpy as np
+from msgspec.structs import astuple
 
 from scoring.consensus import claims as kinds
 from scoring.consensus.arrays import Flags, Floats, Ints, across, total
-from scoring.consensus.players import Counts
+from scoring.consensus.players import POOL, RESPONSES, Counts
 from scoring.consensus.table import ACCEPTED, EXACT, IGNORED, LONGER, MISSED, Table
 
 # Where votes are all the evidence, a few voters who err alike would pass for the best.
 VOTES_ALONE = 0.1
+# Bounds on the pool's miss rate. Further readers are sent to the hard texts, which overstates it.
+SILENCE = (0.04, 0.27)
+MOST_PAIRS = 10
 
 
 def count(
@@ -55,7 +59,25 @@ def count(
     _count_votes(
         counts, ballots.vote[at], ballots.player[at], picked, spans[span, ballots.said[at]], trust[table.case[span]]
     )
+    # In sixteenths they are exact enough, and store in a fraction of the space.
+    for tally in astuple(counts):
+        if isinstance(tally, np.ndarray):
+            tally[:] = np.round(tally * 16) / 16
     return counts
+
+
+def silence(table: Table, standing: Floats) -> float:
+    """How often a reader misses what two others marked, which is nearly always a mention."""
+    looks = table.looks
+    # One who marks next to nothing shows only that.
+    rows = len(standing)
+    found = (total(looks.player, looks.exact * 1.0, rows) + 1) / (np.bincount(looks.player, minlength=rows) + 2)
+    weight = looks.weight * (standing * (found > 0.05))[looks.player]
+    mark = weight * (looks.outcome == EXACT)
+    others, squares = (total(looks.span, power, table.size)[looks.span] - power for power in (mark, mark**2))
+    weight *= looks.complete * (looks.outcome <= LONGER) * np.clip((others**2 - squares) / 2, 0, MOST_PAIRS)
+    share = (weight @ (looks.outcome == MISSED) + POOL * RESPONSES[MISSED]) / (weight.sum() + POOL)
+    return float(np.clip(share, *SILENCE))
 
 
 def _covered(table: Table, real: Floats) -> Floats:

@@ -9,20 +9,23 @@ from msgspec.structs import replace
 from scoring.consensus import links, spans
 from scoring.consensus.arrays import across, total
 from scoring.consensus.calibration import Exam
-from scoring.consensus.counting import count
-from scoring.consensus.model import Model
-from scoring.consensus.standing import standing
-from scoring.consensus.table import EXACT, Table
+from scoring.consensus.counting import count, silence
+from scoring.consensus.model import DENSITY, Model
 from scoring.consensus.players import Counts
+from scoring.consensus.standing import standing
+from scoring.consensus.table import Table
 from scoring.consensus.wording import Described, Wording, train
 from scoring.verdicts import Case
 
 ROUNDS = 7
+# After these rounds the wording is trained, and the model calibrated.
 WORDING_ROUNDS = (3, 5)
 # Rarer types are told apart, but have no rates of their own.
 MOST_TYPES = 12
 # An error against the reference is known, where one against the consensus is only believed.
 REFERENCE_WEIGHT = 4.0
+# The prior on how dense mentions are is worth about ten posts.
+DENSITY_WEIGHT = 100.0
 
 
 def fit(cases: Sequence[Case]) -> Model:
@@ -35,19 +38,21 @@ def fit(cases: Sequence[Case]) -> Model:
     checked = np.array([case.reference is not None for case in cases], dtype=bool)
     known, truth = checked[table.case], table.truth()
     model.counts.standing = listened = standing(table, known, truth, len(players) + 1)
+    model.counts.silence = silent = silence(table, listened)
     exam = Exam(model, cases)
     trust = np.where(checked, REFERENCE_WEIGHT, 1.0)
     # What only spammers marked would teach the wording that most candidates are false.
-    backed = total(table.looks.span, listened[table.looks.player] * (table.looks.outcome == EXACT), table.size)
+    backed = total(table.looks.span, listened[table.looks.player] * table.looks.exact, table.size)
     lessons = trust[table.case] * np.minimum(backed + across(truth), 1)
     scores = model.wording.scores(described)
     for number in range(ROUNDS):
         belief = np.where(known[:, None], truth, spans.Evidence(model, table, scores).believe(model.blend))
         linking = np.where(table.claims.truth < 0, links.believe(model, table, model.link_blend), table.claims.truth)
         unseen = np.where(checked, 0, spans.unseen(model, table))
-        density = (across(belief).sum() + unseen.sum() + 15) / (np.sqrt(table.lengths).sum() + 100)
+        mentions = across(belief).sum() + unseen.sum()
+        density = (mentions + DENSITY * DENSITY_WEIGHT) / (np.sqrt(table.lengths).sum() + DENSITY_WEIGHT)
         counts = count(table, belief, linking, unseen, trust, len(players), len(types))
-        model = replace(model, counts=replace(counts, standing=listened), density=float(density))
+        model = replace(model, counts=replace(counts, standing=listened, silence=silent), density=float(density))
         if number in WORDING_ROUNDS:
             model.wording = train(described, belief, lessons, len(types))
             scores = model.wording.scores(described)

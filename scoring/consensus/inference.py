@@ -43,10 +43,10 @@ def _candidates(
     candidates = []
     for row in range(table.bounds[number], table.bounds[number + 1]):
         span, chance = table.spans[row], chances[row]
-        given = backing.get(span, {})
-        types = [(name, chance[at]) for name, at in columns.items() if name in given or chance[at] > WORTH_A_MENTION]
-        if not types or (not given and max(chance) < cutoff):
+        # A hint that nobody took.
+        if (given := backing.get(span)) is None:
             continue
+        types = [(name, chance[at]) for name, at in columns.items() if name in given or chance[at] > WORTH_A_MENTION]
         types.sort(key=lambda pair: (-pair[1], pair[0] not in given))
         best = types[0][0]
         found = []

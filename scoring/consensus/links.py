@@ -18,4 +18,5 @@ def believe(model: Model, table: Table, blend: Floats) -> Floats:
     marked = total(claims.referent, (claims.kind < PICKED) * claims.weight, len(claims.span)) > 0
     prior = blend[0] + MARKED * marked
     odds: Floats = np.exp(np.clip(prior + blend[1] * total(claims.referent, worth, len(claims.span)), -200, 200))
-    return odds / (1 + total(claims.span, odds, table.size)[claims.span])
+    rivals: Floats = total(claims.span, odds, table.size)[claims.span]
+    return odds / (1 + rivals)

@@ -12,12 +12,13 @@ from scoring.consensus.players import Counts, Rates
 from scoring.consensus.wording import Wording
 
 # The weight of each source of evidence on a span (see `spans.Evidence`). Those under 1 allow for errors being alike.
-BLEND = (0.0, 0.6, 0.5, 0.6, 1.0, 1.6, 0.75, 0.9)
+BLEND = (0.0, 0.6, 0.5, 0.66, 1.0, 1.6, 0.75, 0.9)
 # The intercept and slope by which a label's log odds are brought down to a confidence.
 SHADE = (0.0, 0.7)
 # The log odds of a link before anyone has spoken for it, and the weight of what they said.
 LINK_BLEND = (-1.5, 1.0)
 CUTOFF = 0.36
+DENSITY = 0.15
 
 
 class Model(Struct, dict=True, eq=False):
@@ -36,7 +37,7 @@ class Model(Struct, dict=True, eq=False):
     # Mentions that all readers missed, over the number that their miss rates foretell.
     oversight: float = 1.0
     # Mentions in a text, over the root of its length.
-    density: float = 0.15
+    density: float = DENSITY
 
     @cached_property
     def rates(self) -> Rates:

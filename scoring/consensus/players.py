@@ -5,8 +5,8 @@ A text also holds lures, a few for each mention, which draw false marks: so two 
 rate is the player's own counts shrunk toward the pool's, and the pool's shrunk toward a prior.
 
 Answers alone show who is better than whom, but hardly how good the pool is: many misses and many false marks look
-alike, and EM drifts to one extreme. So span rates are rescaled to hold the pool at the prior. Only reference texts move
-it, through `calibration`.
+alike, and EM drifts to one extreme. So span rates are rescaled to hold the pool at the prior, but for its miss rate,
+which `counting.silence` measures without EM. Reference texts move the rest, through `calibration`.
 """
 
 import numpy as np
@@ -22,6 +22,8 @@ TYPE_RIGHT = 0.9
 FALSE_MARKS, FEWEST_FALSE, LURES = 0.13, 0.08, 7.0
 # A hint makes a player find this share of what they would have missed, and accept this share of wrong hints.
 HINT_HELP, SWAY = 0.65, 0.3
+# Sway already allows for players being misled alike, so this undoes the discount that the blend gives other marks.
+ACCEPTING = 1.8
 LINK_RIGHT = 0.87
 # A voter picks the right option when it is there, and rejects all when it is not.
 PICKS_RIGHT, REJECTS_RIGHT = 0.87, 0.85
@@ -50,6 +52,8 @@ class Counts(Struct):
     picks: Floats
     rejects: Floats
     standing: Floats
+    # The miss rate at which the pool is held.
+    silence: float = float(RESPONSES[0])
 
     @classmethod
     def none(cls, players: int, types: int) -> "Counts":
@@ -75,7 +79,7 @@ class Rates:
         member = standing * np.interp(found, (0.05, 0.25), (0, 1))
         pool = _shrink(member @ counts.responses, RESPONSES, POOL)
         own = _shrink(counts.responses, pool, PLAYER)
-        anchored = own * (RESPONSES / pool)
+        anchored = own / pool * np.append(counts.silence, RESPONSES[1:] / RESPONSES[1:].sum() * (1 - counts.silence))
         missed, exact, shorter, longer = anchored.T / anchored.sum(axis=1)
 
         wrong, seen = counts.false_marks.T
@@ -91,7 +95,7 @@ class Rates:
         self.looks[:, table.EXACT] = np.log(exact / lured)
         self.looks[:, table.SHORTER] = np.log(shorter / SHORTER_EDGES / lured)
         self.looks[:, table.LONGER] = np.log(longer / lured)
-        self.looks[:, table.ACCEPTED] = np.minimum(np.log(accepts / sway), 0.8 * self.looks[:, table.EXACT])
+        self.looks[:, table.ACCEPTED] = np.minimum(ACCEPTING * np.log(accepts / sway), 0.8 * self.looks[:, table.EXACT])
         self.looks[:, table.IGNORED] = np.minimum(np.log((1 - accepts) / (1 - sway)), self.looks[:, table.MISSED])
         self.misses = np.log(own[:, 0])
 

@@ -10,6 +10,8 @@ from scoring.consensus.table import MISSED, Table
 ECHO = 0.1
 # A long mark speaks for each span within it by this power of the share that the span covers.
 SHARE = 0.3
+# Against a span that no player of standing put forward.
+UNBACKED = 4.0
 # A type that was put to a vote had something behind it.
 OFFERED = 0.5
 
@@ -33,8 +35,11 @@ class Evidence:
         share = looks.share**SHARE
         worth = rates.looks[looks.player, looks.outcome] * weight * share
         sums = total(looks.source * size + looks.span, worth, 3 * size).reshape(3, size)
-        sums[0] *= np.maximum(total(looks.span, weight * (looks.source == 0), size), 1) ** -ECHO
+        sums[0] *= np.maximum(total(looks.span, weight * looks.exact, size), 1) ** -ECHO
         sums[2] += total(looks.span, rates.looks[looks.player, MISSED] * weight * (1 - share), size)
+        backers = total(looks.span, rates.standing[looks.player] * looks.exact, size)
+        backers += total(ballots.span, rates.standing[ballots.player] * (ballots.stance > 0), size)
+        sums[0] -= UNBACKED * np.maximum(1 - backers, 0)
         self.of_span[0] = 1
         self.of_span[1:4] = sums[:, :, None]
         voted = np.where(ballots.stance > 0, rates.picked[ballots.player], -rates.rejected[ballots.player])

@@ -30,9 +30,8 @@ def standing(table: Table, known: Flags, truth: Floats, rows: int) -> Floats:
     expected = total(player, tried, rows)[player] * total(partner, tried, rows)[partner] / max(tried.sum(), 1)
     fair = np.minimum(1, (expected + DOUBT) / tried)
     # One who marks next to nothing bears nobody out, which says nothing of them.
-    fair *= np.interp((total(partner, borne, rows) + 1) / (total(partner, tried, rows) + 2), (0.02, 0.1), (0, 1))[
-        partner
-    ]
+    bearing = (total(partner, borne, rows) + 1) / (total(partner, tried, rows) + 2)
+    fair *= np.interp(bearing, (0.02, 0.1), (0, 1))[partner]
 
     looks = table.looks
     at = (looks.outcome == EXACT) & known[looks.span]
@@ -67,7 +66,8 @@ def _pairs(table: Table, rows: int) -> tuple[Ints, Ints, Floats, Floats]:
     marks, readings = by_player(exact, looks.span), by_player(exact, looks.span * table.width + looks.said)
     tried = marks @ by_player(unaided & once, looks.span).T
     touched = marks @ by_player(unaided & once & (looks.outcome >= EXACT), looks.span).T
+    borne = NEARLY * touched + (1 - NEARLY) * (readings @ readings.T)
     # As real and imaginary parts, the two counts stay aligned.
-    both = (tried + 1j * (NEARLY * touched + (1 - NEARLY) * (readings @ readings.T))).tocoo()
+    both = (tried.astype(np.complex128) + borne.astype(np.complex128) * 1j).tocoo()
     at = (both.row != both.col) & (both.data.real > 0)
     return both.row[at].astype(np.int64), both.col[at].astype(np.int64), both.data.real[at], both.data.imag[at]

@@ -62,7 +62,6 @@ class Table:
         self.starts, self.ends = np.array(self.spans, dtype=np.int64).reshape(-1, 2).T
         self.lattice = Lattice(self.starts + (self.case << 32), self.ends + (self.case << 32))
         self.lengths = np.array([len(case.text) for case in cases], dtype=np.float64)
-        # With few types known, a mention may yet be of one that nobody has used.
         widths = np.array([max(len(known), 1) for known in self.type_columns], dtype=np.int64)
         self.width = int(widths.max(initial=max(len(types), 1)))
         self.possible = np.arange(self.width) < widths[self.case][:, None]
@@ -128,6 +127,8 @@ class Table:
                     hint = hinted.get((mark.start, mark.end)) if hinted else None
                     if mark.start == start and mark.end == end:
                         outcome, typed, share = (EXACT if hint is None else ACCEPTED), 1.0, 1.0
+                    elif hinted and span in hinted:
+                        outcome, typed, share = IGNORED, 0.0, 1.0
                     else:
                         share = (min(end, mark.end) - max(start, mark.start)) / (mark.end - mark.start)
                         outcome = MISLED if hint is not None else SHORTER if share == 1 else LONGER
@@ -173,6 +174,7 @@ class Looks:
         # `complete` is 0 where the answer was cut short.
         self.weight, self.typed, self.share, self.complete = rows[4:].copy()
         self.source = _SOURCE[self.outcome]
+        self.exact = self.source == 0
 
 
 class Ballots:

@@ -91,7 +91,7 @@ def train(described: Described, belief: Floats, trust: Floats, types: int) -> Wo
         ahead = weights + 0.85 * velocity
         odds = np.exp(np.clip(design @ ahead, -20, 20)).reshape(weight.shape)
         odds[:, 0] /= odds[:, 0] + np.exp(-usual)
-        odds[:, 1:] /= sum(odds[:, head] for head in range(1, 1 + types))[:, None]
+        odds[:, 1:] /= np.einsum("ehf->ef", odds[:, 1:])[:, None]
         gradient = design.T @ (odds * weight - target).reshape(len(rows), -1) + penalty * ahead
         velocity = ahead - step * gradient - weights
         weights += velocity
