@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from scoring.consensus import caution, links, spans
 from scoring.consensus.arrays import Floats, logit, sigmoid
-from scoring.consensus.model import BLEND, CUTOFF, LINK_BLEND, SHADE, Model
+from scoring.consensus.model import BLEND, LINK_BLEND, SHADE, Model
 from scoring.consensus.table import Table
 from scoring.consensus.wording import Described
 from scoring.verdicts import Case
@@ -21,8 +21,6 @@ SHADE_SPREAD = np.array([0.4, 0.15])
 LINK_SPREAD = np.array([0.6, 0.2])
 # How many unmarked mentions it takes to move `Model.oversight` halfway to what the reference shows.
 OVERSIGHTS = 4.0
-# The same, in labels, for `Model.cutoff`.
-LABELS = 50.0
 
 
 class Exam:
@@ -52,9 +50,6 @@ class Exam:
         likely = best > 0.5
         shade = _regress(lambda shade: caution.shaded(best[likely], shade), right[likely], SHADE, SHADE_SPREAD)
 
-        mentions = sum(len(case.reference or ()) for case in table.cases)
-        cutoff = (right[likely].sum() + LABELS * CUTOFF) / (likely.sum() + mentions + LABELS)
-
         known = table.claims.truth >= 0
         link_blend = _regress(
             lambda blend: links.believe(model, table, blend)[known],
@@ -63,14 +58,7 @@ class Exam:
             LINK_SPREAD,
         )
         oversight = (self.unmarked + OVERSIGHTS) / (spans.unseen(model, table).sum() + OVERSIGHTS)
-        return replace(
-            model,
-            blend=blend,
-            shade=shade,
-            link_blend=link_blend,
-            cutoff=float(min(cutoff, 0.4)),
-            oversight=float(oversight),
-        )
+        return replace(model, blend=blend, shade=shade, link_blend=link_blend, oversight=float(oversight))
 
 
 def _regress(predict: Callable[[Floats], Floats], truth: Floats, default: Sequence[float], spread: Floats) -> Floats:

@@ -23,7 +23,7 @@ WORDING_ROUNDS = (3, 5)
 # Rarer types are told apart, but have no rates of their own.
 MOST_TYPES = 12
 # An error against the reference is known, where one against the consensus is only believed.
-REFERENCE_WEIGHT = 4.0
+REFERENCE_WEIGHT = 3.0
 # The prior on how dense mentions are is worth about ten posts.
 DENSITY_WEIGHT = 100.0
 

@@ -13,8 +13,10 @@ from scoring.consensus.table import Span, Table
 from scoring.consensus.wording import Described
 from scoring.verdicts import Candidate, Case, Link, Verdict
 
+# A label raises the expected F-measure if its chance is above half of that measure.
+WORTH_A_LABEL = 0.36
 # A type that nobody gave is listed only above this chance.
-WORTH_A_MENTION = 0.05
+WORTH_LISTING = 0.05
 
 
 def infer(model: Model, cases: Sequence[Case]) -> list[Verdict]:
@@ -30,15 +32,10 @@ def _judge(model: Model, cases: list[Case]) -> list[Verdict]:
     chances = caution.temper(belief, table, model).round(6).tolist()
     linking = np.minimum(links.believe(model, table, model.link_blend), caution.link_ceiling(table)).round(6).tolist()
     missed = (1 - np.exp(-model.oversight * spans.unseen(model, table))).round(6).tolist()
-    return [
-        Verdict(_candidates(table, number, chances, linking, model.cutoff), missed[number])
-        for number in range(len(cases))
-    ]
+    return [Verdict(_candidates(table, number, chances, linking), missed[number]) for number in range(len(cases))]
 
 
-def _candidates(
-    table: Table, number: int, chances: list[list[float]], linking: list[float], cutoff: float
-) -> list[Candidate]:
+def _candidates(table: Table, number: int, chances: list[list[float]], linking: list[float]) -> list[Candidate]:
     backing, columns, claims = _backing(table.cases[number]), table.type_columns[number], table.claims
     candidates = []
     for row in range(table.bounds[number], table.bounds[number + 1]):
@@ -46,7 +43,7 @@ def _candidates(
         # A hint that nobody took.
         if (given := backing.get(span)) is None:
             continue
-        types = [(name, chance[at]) for name, at in columns.items() if name in given or chance[at] > WORTH_A_MENTION]
+        types = [(name, chance[at]) for name, at in columns.items() if name in given or chance[at] > WORTH_LISTING]
         types.sort(key=lambda pair: (-pair[1], pair[0] not in given))
         best = types[0][0]
         found = []
@@ -56,7 +53,7 @@ def _candidates(
             found.append(Link(spelt, linking[at], referent.supporters, referent.named))
         found.sort(key=lambda link: -link.confidence)
         candidates.append(Candidate(*span, types, given.get(best, []), found, False))
-    _choose(candidates, cutoff)
+    _choose(candidates)
     return candidates
 
 
@@ -72,10 +69,10 @@ def _backing(case: Case) -> dict[Span, dict[str, list[int]]]:
     return backing
 
 
-def _choose(candidates: list[Candidate], cutoff: float) -> None:
+def _choose(candidates: list[Candidate]) -> None:
     taken: list[Candidate] = []
     for candidate in sorted(candidates, key=lambda candidate: -candidate.types[0][1]):
-        if candidate.types[0][1] < cutoff:
+        if candidate.types[0][1] < WORTH_A_LABEL:
             break
         if not any(other.start < candidate.end and candidate.start < other.end for other in taken):
             candidate.chosen = True

@@ -17,7 +17,6 @@ BLEND = (0.0, 0.6, 0.5, 0.66, 1.0, 1.6, 0.75, 0.9)
 SHADE = (0.0, 0.7)
 # The log odds of a link before anyone has spoken for it, and the weight of what they said.
 LINK_BLEND = (-1.5, 1.0)
-CUTOFF = 0.36
 DENSITY = 0.15
 
 
@@ -32,8 +31,6 @@ class Model(Struct, dict=True, eq=False):
     blend: Floats = field(default_factory=lambda: np.array(BLEND))
     shade: Floats = field(default_factory=lambda: np.array(SHADE))
     link_blend: Floats = field(default_factory=lambda: np.array(LINK_BLEND))
-    # The least confidence of a label. One raises the expected F-measure if its chance is above half of that measure.
-    cutoff: float = CUTOFF
     # Mentions that all readers missed, over the number that their miss rates foretell.
     oversight: float = 1.0
     # Mentions in a text, over the root of its length.

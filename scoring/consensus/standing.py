@@ -39,13 +39,17 @@ def standing(table: Table, known: Flags, truth: Floats, rows: int) -> Floats:
     checked = REFERENCE * np.bincount(looks.player[at], minlength=rows)
     passed = REFERENCE * total(looks.player[at], right, rows)
 
+    # A few checks can go badly by chance.
+    slack = np.sqrt(REFERENCE * checked)
+
     result = np.ones(rows)
     for number in range(ROUNDS):
         weight = fair * result[partner]
         usual = (weight * result[player] @ borne + DOUBT / 2) / (weight * result[player] @ tried + DOUBT)
         usual_pass = (result @ passed + REFERENCE * DOUBT * usual) / (result @ checked + REFERENCE * DOUBT)
         support = total(player, weight * np.minimum(borne / usual, tried + np.sqrt(tried)), rows)
-        share = (support + passed / usual_pass + DOUBT) / (total(player, weight * tried, rows) + checked + DOUBT)
+        vouched = np.maximum(passed / usual_pass, np.minimum(passed / usual_pass + slack, checked))
+        share = (support + vouched + DOUBT) / (total(player, weight * tried, rows) + checked + DOUBT)
         result = np.interp(share, (NONE, HARSH if number < ROUNDS - 3 else FULL), (LEAST, 1))
     return result
 
