@@ -1,10 +1,12 @@
 """What is still in doubt about a text, and which round would remove it: the stopping rule."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
 from msgspec import Struct
 
+from corpus.names import key
 from corpus.records import Mention, Status
+from kb.catalog import Entry
 from scoring.promotion import count_voices, link_is_settled, span_is_settled
 from scoring.verdicts import Candidate, Case, Verdict
 from store.settings import ProjectSettings
@@ -16,12 +18,13 @@ _LINK_VOTES = 4
 _WORTH_OFFERING = 0.02
 
 
-class LinkState(Struct, frozen=True):
-    """Where one of a text's links stands with the KB."""
+class Knowledge(Struct, frozen=True):
+    """What the KB makes of one text's links."""
 
-    promoted: bool
-    # Entities of the same name that a new one has yet to be told apart from.
-    namesakes: Sequence[Mention] = ()
+    # Spans of the linked labels whose alias is not in the KB yet.
+    unpromoted: Set[tuple[int, int]] = frozenset()
+    # The KB's entities by the key of their name. A vote must tell a new entity from its namesakes.
+    named: Mapping[str, Sequence[Entry]] = {}
 
 
 class Doubts(Struct):
@@ -35,9 +38,8 @@ class Doubts(Struct):
 
 
 def find_doubts(
-    case: Case, verdict: Verdict, links: Mapping[tuple[int, int], LinkState], settings: ProjectSettings, *, blind: bool
+    case: Case, verdict: Verdict, knowledge: Knowledge, settings: ProjectSettings, *, blind: bool
 ) -> Doubts:
-    """`links` has an entry for the span of each linked label."""
     negligible = 1 - settings.settle_confidence
     marked = [answer for answer in case.answers if answer.vote is None]
     voices = count_voices(answer for answer in marked if not answer.partial)
@@ -49,23 +51,22 @@ def find_doubts(
     weight, markable = verdict.missed, 0
     for focus, rivals in _contests(verdict.candidates, negligible):
         votes = _votes_on(case, focus)
-        state = links.get((focus.start, focus.end))
         if not span_is_settled(case, focus, settings):
             if count_voices(marked) + votes >= settings.most_answers:
                 disputed = True
                 continue
             readings = _readings(focus, rivals)
-            questions.append(readings if len(readings) > 1 else _link_options(focus, state, negligible))
+            questions.append(readings if len(readings) > 1 else _link_options(focus, knowledge, negligible))
             weight += min(focus.confidence, 1 - focus.confidence)
             markable += 1
         elif link := next((link for link in focus.links if link.confidence > negligible), None):
             settled = link_is_settled(case, link, settings)
-            if settled and (state is None or state.promoted):
+            if settled and (focus.start, focus.end) not in knowledge.unpromoted:
                 continue
             if votes < _LINK_VOTES or (settled and votes < settings.most_answers):
-                questions.append(_link_options(focus, state, negligible))
+                questions.append(_link_options(focus, knowledge, negligible))
                 weight += (1 - link.confidence) / 2
-                markable += link.named and not (state and state.namesakes)
+                markable += link.named and not _namesakes(link.reading, knowledge)
             else:
                 disputed |= settled
 
@@ -104,12 +105,17 @@ def _readings(focus: Candidate, rivals: list[Candidate]) -> list[Mention]:
     return [reading for chance, reading in every[:MOST_OPTIONS] if chance > _WORTH_OFFERING]
 
 
-def _link_options(focus: Candidate, state: LinkState | None, negligible: float) -> list[Mention]:
+def _link_options(focus: Candidate, knowledge: Knowledge, negligible: float) -> list[Mention]:
     """The likeliest links, any namesakes in the KB, and always the type alone."""
     likely = [link.reading for link in focus.links if link.confidence > negligible / 2]
-    readings = [*likely[:1], *(state.namesakes if state else ()), *likely[1:]]
+    readings = [*likely[:1], *(_namesakes(likely[0], knowledge) if likely else ()), *likely[1:]]
     options = (
         Mention(focus.start, focus.end, focus.type, r.entity, r.entity_id, r.wikidata, description=r.description)
         for r in readings
     )
     return [*list(dict.fromkeys(options))[: MOST_OPTIONS - 1], Mention(focus.start, focus.end, focus.type)]
+
+
+def _namesakes(reading: Mention, knowledge: Knowledge) -> list[Mention]:
+    named = () if reading.entity_id else knowledge.named.get(key(reading.entity or ""), ())
+    return [entry.mention(reading.start, reading.end) for entry in named]

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from corpus.records import Answer, Mention
-from scoring.spelling import same_name
+from scoring.spelling import same_entity
 
 Reason = Literal["span", "type", "link", "no-names", "choice"]
 
@@ -59,18 +59,12 @@ def arrived(mine: Answer, answers: Sequence[Answer], settled: Sequence[Mention])
 
 def _is_reading(label: Mention, option: Mention) -> bool:
     alike = (label.start, label.end, label.type) == (option.start, option.end, option.type)
-    return alike and (same_link(label, option) or not (label.entity or option.entity))
+    return alike and (same_entity(label, option) or not (label.entity or option.entity))
 
 
 def picked(answer: Answer) -> Mention | None:
     vote = answer.vote
     return vote.options[vote.choice] if vote and vote.choice is not None else None
-
-
-def same_link(one: Mention, other: Mention) -> bool:
-    if one.entity_id and other.entity_id:
-        return one.entity_id == other.entity_id
-    return bool(one.entity and other.entity and same_name(one.entity, other.entity))
 
 
 def _finds_no_names(answer: Answer, taboo: list[Mention]) -> bool:
@@ -84,6 +78,6 @@ def _agreements(mark: Mention, others: Sequence[Mention]) -> list[Reason]:
     if any(other.type == mark.type for other in alike):
         reasons.append("type")
     # A name that only copies the words shows no knowledge, so it pays as a type.
-    if not mark.copied and any(same_link(mark, other) and (mark.entity_id or not other.copied) for other in alike):
+    if not mark.copied and any(same_entity(mark, other) and (mark.entity_id or not other.copied) for other in alike):
         reasons.append("link")
     return reasons

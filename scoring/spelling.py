@@ -6,6 +6,7 @@ from functools import lru_cache
 from rapidfuzz.distance import OSA
 
 from corpus.names import fold
+from corpus.records import Mention
 
 _QUALIFIER = re.compile(r",\s|[(（]")
 _NUMERAL = re.compile(r".*\d.*|[ivxl]+|jr|sr")
@@ -55,3 +56,11 @@ def _typo(word: str, other: str) -> bool:
         return True
     numbered = _NUMERAL.fullmatch(word) or _NUMERAL.fullmatch(other)
     return not numbered and word[0] == other[0] and max(len(word), len(other)) >= _SHORTEST_WORD_WITH_TYPO
+
+
+def same_entity(one: Mention, other: Mention) -> bool:
+    if one.entity_id and other.entity_id:
+        return one.entity_id == other.entity_id
+    if one.wikidata and other.wikidata:
+        return one.wikidata == other.wikidata
+    return bool(one.entity and other.entity and same_name(one.entity, other.entity))

@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from corpus.records import Mention
 from scoring.consensus.arrays import columns
-from scoring.consensus.entities import group, linked, same_entity
+from scoring.consensus.entities import group, linked
+from scoring.spelling import same_entity
 from scoring.verdicts import Case
 
 # A mark's link was the player's own, a hint's, or a copy of the words. A vote picked it, picked a rival, or neither.
@@ -55,7 +56,7 @@ class Claims:
                 said += [(index, mark, _kind(mark, answer.hints)) for mark in answer.mentions if linked(mark)]
         for span, (start, end) in enumerate(spans, first):
             if near := [claim for claim in said if claim[1].start < end and _near(claim[1], start, end)]:
-                self._add_span(case, voices, span, start, end, near)
+                self._add_span(case, voices, span, start, end, _without_namesakes(near))
         self._count += len(case.answers)
 
     def _add_span(
@@ -104,6 +105,20 @@ class Claims:
         # For each referent: its span, and 1 or 0 where the reference has a link there, else -1.
         self.span, self.truth = columns(self._referents, 2).astype(np.int64, order="C")
         del self._rows, self._referents
+
+
+def _without_namesakes(near: list[tuple[int, Mention, int]]) -> list[tuple[int, Mention, int]]:
+    """A KB entity that voters turned down for a new one of the same name must not swallow it."""
+    picked_new = {index: mention for index, mention, kind in near if kind == PICKED and not mention.entity_id}
+    refuted: Counter[str | None] = Counter(
+        mention.entity_id
+        for index, mention, _ in near
+        if mention.entity_id and index in picked_new and same_entity(mention, picked_new[index])
+    )
+    if not refuted:
+        return near
+    refuted -= Counter(mention.entity_id for _, mention, kind in near if kind <= PICKED)
+    return [claim for claim in near if claim[1].entity_id not in refuted]
 
 
 def _kind(mark: Mention, hints: list[Mention]) -> int:

@@ -7,19 +7,11 @@ from msgspec.structs import replace
 
 from corpus.names import key
 from corpus.records import Mention
-from scoring.spelling import same_name
+from scoring.spelling import same_entity
 
 
 def linked(mention: Mention) -> bool:
     return bool(mention.entity or mention.entity_id or mention.wikidata)
-
-
-def same_entity(one: Mention, other: Mention) -> bool:
-    if one.entity_id and other.entity_id:
-        return one.entity_id == other.entity_id
-    if one.wikidata and other.wikidata:
-        return one.wikidata == other.wikidata
-    return bool(one.entity and other.entity and same_name(one.entity, other.entity))
 
 
 def group(mentions: Sequence[Mention]) -> list[int]:

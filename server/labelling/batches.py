@@ -88,15 +88,15 @@ class _Batch:
             for each in dossiers
             if not each.is_unrevealed()
         }
-        self._growth = Growth(db, project, sightings)
+        readings = (link.reading for v in verdicts.values() for each in v.candidates for link in each.links[:1])
+        self._growth = Growth(db, project, sightings, {each.entity or "" for each in readings if not each.entity_id})
         for dossier in dossiers:
             verdict = verdicts[dossier.text_id]
             row: dict[str, Any] = {"text": dossier.text_id, "voices": count_voices(dossier.case.answers)}
             if (found := sightings.get(dossier.text_id)) is None:
                 self._unrevealed.append(row | {"labels": msgspec.json.encode(verdict.labels())})
                 continue
-            links = {(each.mention.start, each.mention.end): (each, self._growth.state(each)) for each in found}
-            outcome = conclude(dossier, verdict, links, model, project.settings)
+            outcome = conclude(dossier, verdict, found, self._growth, model, project.settings)
             brief = msgspec.json.encode(outcome.brief) if outcome.brief else None
             labels = msgspec.json.encode(outcome.labels)
             self._rows.append(row | {"labels": labels, "status": outcome.status, "brief": brief})

@@ -10,7 +10,6 @@ from sqlalchemy import Connection, bindparam, delete, exists, insert, select, up
 from corpus.names import key
 from kb.catalog import Entry
 from kb.lookup import entities_named
-from scoring.doubts import LinkState
 from scoring.promotion import Pair, Sighting, earns_promotion
 from store.database import chunks, upsert
 from store.projects import Project
@@ -25,7 +24,9 @@ _OF_TEXTS = _OF_TEXTS.order_by(evidence.c.text_id, evidence.c.place)
 class Growth:
     """Reads and decides when it is made. `save` writes."""
 
-    def __init__(self, db: Connection, project: Project, sightings: Mapping[int, list[Sighting]]) -> None:
+    def __init__(
+        self, db: Connection, project: Project, sightings: Mapping[int, list[Sighting]], new_names: set[str]
+    ) -> None:
         self._project = project
         self._sightings = sightings
         self._before: dict[int, list[Sighting]] = defaultdict(list)
@@ -41,7 +42,8 @@ class Growth:
         self._waiting: set[int] = set()
 
         unsure = [pair for pair in pairs if self._needs_recount(pair, old[pair], new[pair])]
-        self._named = entities_named(db, project.id, (s.mention.entity or "" for pair in unsure for s in new[pair]))
+        names = new_names.union(each.mention.entity or "" for pair in unsure for each in new[pair])
+        self.named = entities_named(db, project.id, names)
         elsewhere: dict[Pair, dict[int, list[Sighting]]] = {pair: defaultdict(list) for pair in unsure}
         for row in self._rows(db, evidence, unsure):
             if row["text_id"] not in sightings and (pair := (row["entity_id"], row["key"])) in elsewhere:
@@ -51,11 +53,6 @@ class Growth:
         for pair, others in elsewhere.items():
             if self._recount(pair, [each for found in others.values() for each in found] + new[pair]):
                 self._waiting.update(others)
-
-    def state(self, sighting: Sighting) -> LinkState:
-        if self._is_listed(sighting.pair):
-            return LinkState(promoted=True)
-        return LinkState(False, [entry.mention(0, 0) for entry in self._namesakes([sighting])])
 
     def _rows(self, db: Connection, table: Any, pairs: list[Pair]) -> list[Any]:
         """At least the rows of these pairs."""
@@ -68,13 +65,13 @@ class Growth:
         runs = ({"ids": ids, "keys": [each for id in ids for each in keys[id]]} for ids in chunks(keys, 16))
         return [row for run in runs for row in db.execute(query, run).mappings()]
 
-    def _is_listed(self, pair: Pair) -> bool:
+    def is_listed(self, pair: Pair) -> bool:
         alias = self._aliases.get(pair)
         return bool(alias and (alias["imported"] or alias["promoted"]))
 
     def _needs_recount(self, pair: Pair, old: list[Sighting], new: list[Sighting]) -> bool:
         """A common alias has thousands of sightings. While it only gains support, they need not be read."""
-        if not self._is_listed(pair):
+        if not self.is_listed(pair):
             return True
         return not self._aliases[pair]["imported"] and not _support(old) <= _support(new)
 
@@ -85,18 +82,18 @@ class Growth:
                 alias |= {"uses": uses, "note": note}
                 self._changed.add(pair)
 
-    def _namesakes(self, sightings: list[Sighting]) -> list[Entry]:
-        """Listed entities of the same name that a new one has yet to be told apart from."""
+    def _has_namesake(self, sightings: list[Sighting]) -> bool:
+        """Whether the KB has an entity of the same name that a new one has yet to be told apart from."""
         mention = sightings[0].mention
-        named = self._named.get(key(mention.entity or ""), [])
+        named = self.named.get(key(mention.entity or ""), [])
         if any(entry.id == mention.entity_id for entry in named) or any(each.reference for each in sightings):
-            return []
-        return [entry for entry in named if not any(entry.id in each.unlike for each in sightings)]
+            return False
+        return bool(named) and not any(entry.id in each.unlike for entry in named for each in sightings)
 
     def _recount(self, pair: Pair, sightings: list[Sighting]) -> bool:
         """Whether the alias enters or leaves the KB."""
-        listed = self._is_listed(pair)
-        earned = earns_promotion(sightings, self._project.settings) and (listed or not self._namesakes(sightings))
+        listed = self.is_listed(pair)
+        earned = earns_promotion(sightings, self._project.settings) and (listed or not self._has_namesake(sightings))
         if earned == listed:
             return False
         self._changed.add(pair)
@@ -118,7 +115,7 @@ class Growth:
         }
         self._entities.setdefault(pair[0], best)
         name = best.mention.entity or ""
-        named = self._named.setdefault(key(name), [])
+        named = self.named.setdefault(key(name), [])
         if all(entry.id != pair[0] for entry in named):
             named.append(Entry(pair[0], name, best.mention.type, best.mention.description, None, True))
         return True

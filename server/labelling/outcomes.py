@@ -1,21 +1,18 @@
 """All that follows from one text's verdict: its labels, its status, its brief, and the points now due."""
 
-from collections.abc import Mapping
-
 from msgspec import Struct
 from msgspec.structs import replace
 
 from corpus.records import Mention, Status
 from matchmaking.briefs import Brief, write_brief
 from scoring.consensus import Model
-from scoring.doubts import Doubts, LinkState, find_doubts
+from scoring.doubts import Doubts, Knowledge, find_doubts
 from scoring.points import arrived
 from scoring.promotion import Sighting, span_is_settled
 from scoring.verdicts import Verdict
 from server.labelling.dossiers import Dossier, Heard
+from server.labelling.growth import Growth
 from store.settings import ProjectSettings
-
-Span = tuple[int, int]
 
 
 class Outcome(Struct):
@@ -29,7 +26,8 @@ class Outcome(Struct):
 def conclude(
     dossier: Dossier,
     verdict: Verdict,
-    links: Mapping[Span, tuple[Sighting, LinkState]],
+    sightings: list[Sighting],
+    growth: Growth,
     model: Model,
     settings: ProjectSettings,
 ) -> Outcome:
@@ -38,12 +36,13 @@ def conclude(
         labels = settled = case.reference
         doubts, taboo = Doubts("reference", marks=1), []
     else:
-        promoted = {span: sighting for span, (sighting, state) in links.items() if state.promoted}
+        linked = {(each.mention.start, each.mention.end): each for each in sightings}
+        promoted = {span: each for span, each in linked.items() if growth.is_listed(each.pair)}
         labels = [_with_id(label, promoted.get((label.start, label.end))) for label in verdict.labels()]
         firm = {(each.start, each.end): each for each in verdict.candidates if span_is_settled(case, each, settings)}
         settled = [label for label in labels if (label.start, label.end) in firm]
-        states = {span: state for span, (_, state) in links.items()}
-        doubts = find_doubts(case, verdict, states, settings, blind=dossier.blind)
+        knowledge = Knowledge(linked.keys() - promoted.keys(), growth.named)
+        doubts = find_doubts(case, verdict, knowledge, settings, blind=dossier.blind)
         if doubts.status == "open" and sum(move.kind == "pass" for move in dossier.moves) >= settings.most_answers:
             doubts = Doubts("disputed")
         taboo = [
