@@ -1,8 +1,8 @@
 """`byname simulate`."""
 
 import signal
-import sys
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from math import isfinite
 from pathlib import Path
 
@@ -13,6 +13,18 @@ def _finite(_context: click.Context, _parameter: click.Parameter, value: float) 
     if not isfinite(value):
         raise click.BadParameter(f"{value} is not a finite number.")
     return value
+
+
+@contextmanager
+def _terminate_as_interrupt() -> Iterator[None]:
+    """asyncio unwinds cleanly only on SIGINT, and unwinding is what stops the server and removes its database."""
+    on_interrupt = signal.signal(signal.SIGINT, signal.default_int_handler)
+    on_terminate = signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, on_interrupt)
+        signal.signal(signal.SIGTERM, on_terminate)
 
 
 @click.command("simulate", context_settings={"show_default": True})
@@ -79,13 +91,8 @@ def command(
     if output and output.resolve() == truth.resolve():
         raise Refusal(f"-o would overwrite the truth in {truth}; name another file.")
     plan = Plan(players, parse_mix(mix), reference_share, seconds, seed, speed)
-    # Unwinding stops the server and removes its database.
-    previous = signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
-    try:
-        with nullcontext() if as_json and output is None else open_output(output) as harvest:
-            report = simulate(truth, plan, harvest, keep)
-    finally:
-        signal.signal(signal.SIGTERM, previous)
+    with _terminate_as_interrupt(), nullcontext() if as_json and output is None else open_output(output) as harvest:
+        report = simulate(truth, plan, harvest, keep)
     if as_json:
         click.echo(msgspec.json.encode(report))
     else:
