@@ -14,6 +14,8 @@ from store.settings import ProjectSettings
 MOST_OPTIONS = 4
 # A link that this many votes have not settled is beyond the players. The label keeps its span and type.
 _LINK_VOTES = 4
+# Nor is a text kept in play for its unsettled links after this many times the answers that one doubt may take.
+_LINK_BUDGET = 1.5
 # Readings less likely than this are not worth a place among the options.
 _WORTH_OFFERING = 0.02
 
@@ -47,6 +49,8 @@ def find_doubts(
     unknown = lacking > 0 or verdict.missed > negligible
     disputed = unknown and count_voices(marked) >= settings.most_answers
 
+    affordable = len(case.answers) < _LINK_BUDGET * settings.most_answers
+
     questions: list[list[Mention]] = []
     weight, markable = verdict.missed, 0
     for focus, rivals in _contests(verdict.candidates, negligible):
@@ -56,14 +60,15 @@ def find_doubts(
                 disputed = True
                 continue
             readings = _readings(focus, rivals)
-            questions.append(readings if len(readings) > 1 else _link_options(focus, knowledge, negligible))
+            # Spans go first: they alone can leave a text disputed.
+            questions.insert(0, readings if len(readings) > 1 else _link_options(focus, knowledge, negligible))
             weight += min(focus.confidence, 1 - focus.confidence)
             markable += 1
         elif link := next((link for link in focus.links if link.confidence > negligible), None):
             settled = link_is_settled(case, link, settings)
             if settled and (focus.start, focus.end) not in knowledge.unpromoted:
                 continue
-            if votes < _LINK_VOTES or (settled and votes < settings.most_answers):
+            if (votes < _LINK_VOTES and affordable) or (settled and votes < settings.most_answers):
                 questions.append(_link_options(focus, knowledge, negligible))
                 weight += (1 - link.confidence) / 2
                 markable += link.named and not _namesakes(link.reading, knowledge)
@@ -107,7 +112,8 @@ def _readings(focus: Candidate, rivals: list[Candidate]) -> list[Mention]:
 
 def _link_options(focus: Candidate, knowledge: Knowledge, negligible: float) -> list[Mention]:
     """The likeliest links, any namesakes in the KB, and always the type alone."""
-    likely = [link.reading for link in focus.links if link.confidence > negligible / 2]
+    links = [link for link in focus.links if link.confidence > negligible / 2]
+    likely = [reading for link in links for reading in (link.reading, link.rival) if reading]
     readings = [*likely[:1], *(_namesakes(likely[0], knowledge) if likely else ()), *likely[1:]]
     options = (
         Mention(focus.start, focus.end, focus.type, r.entity, r.entity_id, r.wikidata, description=r.description)

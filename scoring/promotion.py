@@ -43,7 +43,7 @@ def span_is_settled(case: Case, candidate: Candidate, settings: ProjectSettings)
 
 
 def link_is_settled(case: Case, link: Link, settings: ProjectSettings) -> bool:
-    return link.named and _is_settled(case, link.confidence, link.supporters, settings)
+    return link.named and link.rival is None and _is_settled(case, link.confidence, link.supporters, settings)
 
 
 def _is_settled(case: Case, confidence: float, supporters: list[int], settings: ProjectSettings) -> bool:

@@ -23,8 +23,10 @@ class Link(Struct):
     confidence: float
     # Indexes of the case's answers that marked it or voted for it.
     supporters: list[int]
-    # False while it is only a copy of the words that no Choose vote has confirmed as the full name.
+    # False while it is only a copy of the words that Choose votes have not confirmed as the full name.
     named: bool
+    # Another spelling of a new name, with about as much support.
+    rival: Mention | None = None
 
 
 class Candidate(Struct):
@@ -63,7 +65,7 @@ class Verdict(Struct):
 def likely_link(candidate: Candidate) -> Link | None:
     """The link that a label carries: one that has a real name and is more likely right than not."""
     best = candidate.links[0] if candidate.links else None
-    return best if best and best.named and best.confidence > 0.5 else None
+    return best if best and best.named and best.confidence * candidate.confidence > 0.5 else None
 
 
 def _label(candidate: Candidate) -> Mention:

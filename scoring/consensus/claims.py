@@ -20,6 +20,8 @@ UNSURE = 0.7
 OTHER_EDGE = 0.9
 # Lazy players all copy, so further copies tell nothing new.
 MOST_COPIES = 2.5
+# Waving a name through is easy, so a voter who says that it is not the full one counts for more.
+_OBJECTION = 2
 
 
 class Referent(Struct, gc=False):
@@ -64,18 +66,28 @@ class Claims:
     ) -> None:
         numbers = group([mention for _, mention, _ in near])
         referents = [Referent([], [], False) for _ in range(max(numbers) + 1)]
+        offers = Counter(zip((index for index, _, _ in near), numbers, strict=True))
         # Options that differ only in span or type put one entity to the voter twice. It counts once, at its best.
         claims: dict[tuple[int, int], tuple[int, float, bool]] = {}
         for (index, mention, kind), number in zip(near, numbers, strict=True):
             exact = mention.start == start and mention.end == end
             weight = (1 if exact else OTHER_EDGE) * (UNSURE if mention.sure is False and kind < PICKED else 1)
             referent = referents[number]
-            referent.given.append((mention, 0 if kind > PICKED else weight / 4 if kind == COPIED else weight))
+            # A vote speaks to the spelling only where it had two to choose from.
+            contest = kind == PICKED and offers[index, number] > 1
+            referent.given.append((mention, weight * (contest or _spelling_weight(mention, kind, case.text))))
             if kind <= PICKED and index not in referent.supporters:
                 referent.supporters.append(index)
-                referent.named |= kind != COPIED
+                referent.named |= kind < COPIED
             if (index, number) not in claims or kind < claims[index, number][0]:
                 claims[index, number] = kind, weight, exact
+
+        # A name that nobody typed out or found in the KB is the full one only if voters clearly say so.
+        leads = [0] * len(referents)
+        for (_, number), (kind, _, _) in claims.items():
+            leads[number] += (kind == PICKED) - _OBJECTION * (kind == REJECTED)
+        for referent, lead in zip(referents, leads, strict=True):
+            referent.named |= lead > 0
 
         speakers = {index for index, _ in claims}
         shared = len({voices[index] for index in speakers}) < len(speakers)
@@ -119,6 +131,13 @@ def _without_namesakes(near: list[tuple[int, Mention, int]]) -> list[tuple[int, 
         return near
     refuted -= Counter(mention.entity_id for _, mention, kind in near if kind <= PICKED)
     return [claim for claim in near if claim[1].entity_id not in refuted]
+
+
+def _spelling_weight(mention: Mention, kind: int, text: str) -> float:
+    """A copy that mends the accents, capitals or spaces of the words was typed with care."""
+    if kind == COPIED:
+        return 0.1 if mention.entity == text[mention.start : mention.end] else 0.75
+    return kind < COPIED
 
 
 def _kind(mark: Mention, hints: list[Mention]) -> int:

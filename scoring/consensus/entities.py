@@ -1,9 +1,6 @@
-"""Which of the links given for one mention mean the same entity, and how best to spell it."""
+"""Which of the links given for one mention mean the same entity."""
 
-from collections import Counter
 from collections.abc import Sequence
-
-from msgspec.structs import replace
 
 from corpus.names import key
 from corpus.records import Mention
@@ -54,32 +51,3 @@ def _fits(mention: Mention, members: list[Mention]) -> bool:
 
 def _as_full(member: Mention, head: Mention) -> bool:
     return len(key(member.entity or "")) >= len(key(head.entity or "")) - 1
-
-
-def reading(given: Sequence[tuple[Mention, float]]) -> Mention:
-    """The best-supported spelling of one entity, with any description, URL and Wikidata id that came with another."""
-    best = given[0][0]
-    if len(given) == 1:
-        return best
-    if any(mention.entity != best.entity or mention.entity_id != best.entity_id for mention, _ in given):
-        exact: Counter[str | None] = Counter()
-        folded: Counter[str] = Counter()
-        for mention, weight in given:
-            exact[mention.entity] += round(100 * weight)
-            folded[key(mention.entity or "")] += round(100 * weight)
-
-        def rank(mention: Mention) -> tuple[bool, int, int, bool, int]:
-            name = mention.entity or ""
-            return bool(mention.entity_id), folded[key(name)], exact[name], name != name.lower(), len(name)
-
-        best = max((mention for mention, _ in given), key=rank)
-    for mention, _ in given:
-        if mention.description or mention.url or mention.wikidata or (best.copied and not mention.copied):
-            best = replace(
-                best,
-                description=best.description or mention.description,
-                url=best.url or mention.url,
-                wikidata=best.wikidata or mention.wikidata,
-                copied=best.copied and mention.copied,
-            )
-    return best

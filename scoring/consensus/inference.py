@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from corpus.records import Mention
 from scoring.consensus import caution, links, spans
-from scoring.consensus.entities import linked, reading
+from scoring.consensus.entities import linked
 from scoring.consensus.model import Model
+from scoring.consensus.naming import spell
 from scoring.consensus.table import Span, Table
 from scoring.consensus.wording import Described
 from scoring.verdicts import Candidate, Case, Link, Verdict
@@ -49,8 +50,9 @@ def _candidates(table: Table, number: int, chances: list[list[float]], linking: 
         found = []
         for at in claims.of_span.get(row, ()):
             referent = claims.referents[at]
-            spelt = replace(reading(referent.given), start=span[0], end=span[1], type=best)
-            found.append(Link(spelt, linking[at], referent.supporters, referent.named))
+            spelt, rival = spell(referent.given, table.cases[number].text[span[0] : span[1]])
+            spelt = replace(spelt, start=span[0], end=span[1], type=best)
+            found.append(Link(spelt, linking[at], referent.supporters, referent.named, rival))
         found.sort(key=lambda link: -link.confidence)
         candidates.append(Candidate(*span, types, given.get(best, []), found, False))
     _choose(candidates)

@@ -50,7 +50,7 @@ def _terminate_as_interrupt() -> Iterator[None]:
 @click.option(
     "--speed",
     type=click.FloatRange(0, min_open=True),
-    default=100.0,
+    default=200.0,
     callback=_finite,
     metavar="X",
     help="How much faster than life the game's clock and the players run.",

@@ -141,3 +141,11 @@ def test_reference_links_enter_the_kb_at_once_and_a_long_title_is_one_hint(start
     assert names(crowd, "joan") == ["Joan of Arc"]
     hints = suggest(crowd.catalog(), Tokens("The Scourge of the English is back, the maid of orleans"))
     assert [(hint.start, hint.end, hint.entity) for hint in hints] == [(0, 26, "Joan of Arc"), (40, 55, "Joan of Arc")]
+
+
+def test_a_vote_decides_between_two_spellings_before_one_enters_the_kb(start):
+    crowd = start(BARD)
+    crowd.mark("t0", mark(BARD, "Bard", new="William Shakesppeare"))
+    crowd.mark("t0", bard())
+    crowd.choose("t0", lambda spot: spot.entity and spot.entity.name == "William Shakespeare")
+    assert names(crowd, "bard") == ["William Shakespeare"]
