@@ -1,0 +1,77 @@
+/** The play page: shows the screen that the session calls for. */
+
+import { byId, fill, isolated } from "../dom.js";
+import { revealDue } from "./match.js";
+import { Scoreboard } from "./scoreboard.js";
+import { lobbyScreen } from "./screens/lobby.js";
+import { connectingScreen, exhaustedScreen, haltedScreen, welcomeScreen } from "./screens/pauses.js";
+import { resultScreen } from "./screens/result.js";
+import { revealScreen } from "./screens/reveal.js";
+import { roundScreen } from "./screens/round.js";
+import { Session } from "./session.js";
+
+/**
+ * @typedef {object} Screen
+ * @property {HTMLElement} element
+ * @property {() => void} [focus] by default the keyboard goes to the heading
+ * @property {() => void} [update] called whenever the session changes, and as the clock ticks
+ * @property {(event: KeyboardEvent) => void} [key]
+ */
+
+const TICK_MS = 250;
+
+const address = new URL(location.href);
+const session = new Session(byId("game").dataset.project ?? "", address.searchParams.has("start"), render);
+const scoreboard = new Scoreboard(byId("scoreboard"));
+const guidelines = /** @type {HTMLDialogElement} */ (byId("guidelines"));
+/** @type {{name: string, screen: Screen} | undefined} */
+let shown;
+
+/** A name for the screen that is due, and how to build it. @returns {[string, () => Screen]} */
+function due() {
+  const { snapshot, match, halted } = session;
+  if (halted) return [halted, () => haltedScreen(session, halted)];
+  if (snapshot?.state === "waiting") return ["lobby", () => lobbyScreen(session, snapshot.wait ?? 0)];
+  if (!snapshot || session.starting) return ["connecting", connectingScreen];
+  if (snapshot.state === "exhausted") return ["exhausted", () => exhaustedScreen(session)];
+  if (!match) return ["welcome", () => welcomeScreen(session)];
+  const { types } = snapshot;
+  const { view, round, over, match: id } = match.now;
+  const past = revealDue(match, session.notes.dismissed, Date.now());
+  if (past) return [`reveal ${id} ${past.reveal.round}`, () => revealScreen(session, past, types)];
+  if (over || !view) return [`result ${id}`, () => resultScreen(session, match, types)];
+  return [`round ${id} ${round}`, () => roundScreen(session, view, types)];
+}
+
+function render() {
+  // The outgoing screen goes first: a reveal notes that its time is up, and a round sends its draft.
+  shown?.screen.update?.();
+  const [name, build] = due();
+  if (name !== shown?.name) show(name, build());
+
+  const [kind] = name.split(" ");
+  scoreboard.show(kind === "round" || kind === "reveal" ? session.match : undefined, kind === "reveal");
+  const connection = byId("connection");
+  connection.hidden = !session.trouble;
+  if (connection.textContent !== session.trouble) connection.textContent = session.trouble;
+  const me = session.snapshot?.me;
+  if (me && byId("account").textContent !== me.name) fill(byId("account"), isolated(me.name));
+}
+
+/** @param {string} name @param {Screen} screen */
+function show(name, screen) {
+  shown = { name, screen };
+  fill(byId("stage"), screen.element);
+  scrollTo(0, 0);
+  screen.element.querySelector("h1")?.setAttribute("tabindex", "-1");
+  screen.element.querySelector("h1")?.focus({ preventScroll: true });
+  screen.focus?.();
+  screen.update?.();
+}
+
+address.searchParams.delete("start");
+history.replaceState(null, "", address);
+byId("open-guidelines").addEventListener("click", () => guidelines.showModal());
+addEventListener("keydown", (event) => guidelines.open || shown?.screen.key?.(event));
+setInterval(render, TICK_MS);
+session.connect();

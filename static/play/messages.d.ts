@@ -1,0 +1,141 @@
+/** The socket's messages, as game/messages.py defines them. The server leaves out fields that are at their default. */
+
+export type Elsewhere = "refuse" | "take-over" | "second-player";
+
+export interface NewEntity {
+  name: string;
+  description?: string;
+  url?: string;
+}
+
+export interface Mark {
+  first: number;
+  last: number;
+  type: string;
+  entity_id?: string;
+  new?: NewEntity;
+  sure: boolean;
+  note: string;
+}
+
+export type Answer =
+  { kind: "mark"; marks: Mark[]; partial?: boolean } | { kind: "choose"; choice: number | null } | { kind: "pass" };
+
+export type Move = Answer & { match: string; round: number; lingered: number };
+
+export interface Card {
+  name: string;
+  type: string;
+  id?: string;
+  description?: string;
+}
+
+export interface Reply {
+  ok: boolean;
+  error?: string;
+  retry?: boolean;
+  entities?: Card[];
+}
+
+export interface Spot {
+  first: number;
+  last: number;
+  type: string;
+  entity?: Card;
+  unsure?: boolean;
+  note?: string;
+}
+
+export interface Post {
+  words: string[];
+  gaps: string[];
+  thread: string[];
+}
+
+export interface MarkView {
+  kind: "mark";
+  post: Post;
+  hints: Spot[];
+  taboo: Spot[];
+}
+
+export interface ChooseView {
+  kind: "choose";
+  post: Post;
+  options: Spot[];
+}
+
+export type View = MarkView | ChooseView;
+
+export interface Said {
+  marks?: Spot[];
+  choice?: number;
+  silent?: boolean;
+}
+
+export interface Award {
+  reason: "span" | "type" | "link" | "no-names" | "choice";
+  points: number;
+  mark?: number;
+  unaided?: boolean;
+}
+
+export interface Partner {
+  kind: "live" | "recorded" | "machine";
+  name?: string;
+  simulated?: boolean;
+}
+
+export interface Reveal {
+  round: number;
+  mine: Said;
+  theirs: Said;
+  partner: Partner;
+  awards: Award[];
+  points: number;
+  pending: number;
+}
+
+export interface Progress {
+  match: string;
+  round: number;
+  points: number;
+  pending: number;
+  partner?: Partner;
+  locked?: boolean;
+  partner_locked?: boolean;
+  clock?: { opens_in: number; closes_in: number };
+  over?: boolean;
+  reveal?: Reveal;
+  view?: View;
+}
+
+export interface PastRound {
+  view: View;
+  reveal: Reveal;
+}
+
+export interface MatchState {
+  rounds: number;
+  past: PastRound[];
+  now: Progress;
+  mine?: Said;
+}
+
+export interface Snapshot {
+  me: { name: string; points: number; guest: boolean };
+  types: string[];
+  state: "idle" | "waiting" | "playing" | "exhausted";
+  wait?: number;
+  match?: MatchState;
+}
+
+export interface Promotion {
+  alias: string;
+  entity: Card;
+}
+
+export interface News {
+  promotions?: Promotion[];
+  points?: number;
+}

@@ -1,0 +1,96 @@
+/** Revealing a Mark round: my mentions as highlights, my partner's as underlines, and a line for each name. */
+
+import { Board } from "../../board/board.js";
+import { overlap, sameSpan, wording } from "../../board/spans.js";
+import { el, isolated } from "../../dom.js";
+import { highlight, noteOn, postInThread, quotation, typeTag } from "../pieces.js";
+import { partnerName } from "../words.js";
+import { awardChips, total } from "./awards.js";
+
+/** @import { Award, MarkView, Post, Reveal, Said, Spot } from "../messages.js" */
+/** @import { Revealed } from "./kinds.js" */
+
+/** @typedef {{spot: Spot, mine?: Spot, theirs?: Spot, awards: Award[]}} Pair */
+
+/** @type {(view: MarkView, reveal: Reveal, types: string[]) => Revealed} */
+export function revealMark({ post, taboo }, reveal, types) {
+  const pairs = pairUp(reveal);
+  const board = new Board(post);
+  const mine = pairs.flatMap(({ mine, awards }) => {
+    const badge = awards.length && reveal.points ? `+${total(awards)}` : undefined;
+    return mine ? { ...highlight(types, mine, "mine", "Yours"), badge } : [];
+  });
+  board.paint([...taboo.map((spot) => highlight(types, spot, "taboo", "Settled")), ...mine], reveal.theirs.marks);
+
+  const legend = el(
+    "p",
+    { class: "legend", "aria-hidden": "true" },
+    el("span", { class: "yours" }, "You"),
+    el("span", { class: "underlined" }, isolated(partnerName(reveal.partner))),
+  );
+  const rows = pairs.length ? pairs.map((pair) => pairRow(pair, post, reveal, types)) : [emptyRow(reveal)];
+  return {
+    post: postInThread({ ...post, thread: [] }, board, pairs.length > 0 && legend),
+    account: el("ul", { class: "ledger" }, ...rows),
+    unanimous: pairs.every(agreed),
+  };
+}
+
+/** Each of my mentions with my partner's on the same words, then those that only my partner has. @param {Reveal} reveal */
+function pairUp({ mine: { marks: mine = [] }, theirs: { marks: theirs = [] }, awards }) {
+  /** @type {Pair[]} */
+  const pairs = mine.map((spot, index) => ({
+    spot,
+    mine: spot,
+    theirs: theirs.find((other) => overlap(other, spot)),
+    awards: awards.filter((award) => award.mark === index),
+  }));
+  const unmatched = theirs.filter((spot) => !pairs.some((pair) => pair.theirs === spot));
+  pairs.push(...unmatched.map((spot) => ({ spot, theirs: spot, awards: [] })));
+  return pairs.sort((one, other) => one.spot.first - other.spot.first);
+}
+
+/** @param {Pair} pair */
+function agreed({ mine, theirs, awards }) {
+  if (!mine || !theirs || !sameSpan(mine, theirs) || mine.type !== theirs.type) return false;
+  const sameEntity = mine.entity?.id === theirs.entity?.id && mine.entity?.name === theirs.entity?.name;
+  return sameEntity || awards.some((award) => award.reason === "link");
+}
+
+/** @type {(pair: Pair, post: Post, reveal: Reveal, types: string[]) => HTMLElement} */
+function pairRow(pair, post, reveal, types) {
+  const { spot, mine, theirs, awards } = pair;
+  /** @type {(said: Spot | undefined, all: Said) => HTMLElement} */
+  const meaning = (said, all) => {
+    if (!said) return el("dd", { class: "muted" }, all.silent ? "No answer" : "Didn’t mark it");
+    return el(
+      "dd",
+      {},
+      !sameSpan(said, spot) && el("span", {}, "“", isolated(wording(post, said)), "” "),
+      said.entity && el("b", {}, isolated(said.entity.name), " "),
+      typeTag(types, said.type),
+      said.unsure && el("small", { class: "muted" }, " unsure"),
+      noteOn(said.note),
+    );
+  };
+  return el(
+    "li",
+    { class: agreed(pair) && awards.length > 0 && reveal.points > 0 && "agreed" },
+    el("h2", {}, quotation(types, spot.type, wording(post, spot))),
+    sides(reveal, meaning(mine, reveal.mine), meaning(theirs, reveal.theirs)),
+    awardChips(awards, reveal),
+  );
+}
+
+/** Neither side marked anything. @param {Reveal} reveal */
+function emptyRow(reveal) {
+  const said = (/** @type {Said} */ side) => el("dd", {}, side.silent ? "No answer" : el("b", {}, "No names here"));
+  const answers = sides(reveal, said(reveal.mine), said(reveal.theirs));
+  return el("li", { class: reveal.points > 0 && "agreed" }, answers, awardChips(reveal.awards, reveal));
+}
+
+/** @type {(reveal: Reveal, mine: HTMLElement, theirs: HTMLElement) => HTMLElement} */
+function sides({ partner }, mine, theirs) {
+  const name = el("dt", { class: "theirs" }, isolated(partnerName(partner)));
+  return el("dl", {}, el("div", {}, el("dt", {}, "You"), mine), el("div", {}, name, theirs));
+}

@@ -1,0 +1,92 @@
+/** The end of a round: both answers, and what they paid. */
+
+import { button, el, isolated } from "../../dom.js";
+import { avatar } from "../pieces.js";
+import { kindOf } from "../rounds/kinds.js";
+import { announce } from "../toasts.js";
+import { count, partnerName, partnerNature } from "../words.js";
+
+/** @import { Screen } from "../main.js" */
+/** @import { PastRound, Reveal } from "../messages.js" */
+/** @import { Session } from "../session.js" */
+
+const CONFETTI = 14;
+
+/** @type {(session: Session, past: PastRound, types: string[]) => Screen} */
+export function revealScreen(session, { view, reveal }, types) {
+  const since = Date.now();
+  const { post, account, unanimous } = kindOf(view).reveal(view, reveal, types);
+  const { partner, points, pending } = reveal;
+  const title = headline(reveal, unanimous);
+  const nature = partnerNature(partner);
+  let dismissed = false;
+  const dismiss = () => {
+    dismissed = true;
+    session.dismissReveal(reveal.round, (Date.now() - since) / 1000);
+  };
+  const next = button({ class: "button primary big" }, dismiss);
+  announce(`${title} ${count(points, "point")}${pending ? `, ${pending} pending` : ""}.`);
+
+  const verdict = el(
+    "div",
+    { class: "verdict" },
+    prize(reveal, unanimous),
+    el("h1", {}, title),
+    el("p", {}, avatar(partner), el("span", {}, isolated(partnerName(partner)), nature && ` · ${nature}`)),
+  );
+  const element = el(
+    "section",
+    { class: "reveal", "data-round": reveal.round },
+    verdict,
+    post,
+    account,
+    pending > 0 && el("p", { class: "notice" }, pendingExplained(reveal)),
+    isCapped(reveal) &&
+      el("p", { class: "muted" }, `That’s the most a round can pay: ${count(points + pending, "point")}.`),
+    el("div", { class: "onward" }, next),
+  );
+
+  return {
+    element,
+    focus: () => next.focus({ preventScroll: true }),
+    update() {
+      const { match } = session;
+      if (!match || dismissed) return;
+      const left = match.deadlines && Math.ceil((match.deadlines.opens - Date.now()) / 1000);
+      if (left !== undefined && left <= 0) return dismiss();
+      const label = match.now.over ? "See the result" : `Next round${left ? ` · ${left}` : ""}`;
+      if (next.textContent !== label) next.textContent = label;
+    },
+  };
+}
+
+/** @param {Reveal} reveal @param {boolean} unanimous */
+function headline({ mine, theirs, partner, points }, unanimous) {
+  if (mine.silent) return "You sat this one out";
+  if (partner.kind === "machine") return "You’re the first here!";
+  if (theirs.silent) return "Your partner sat this one out";
+  if (unanimous) return points > 0 ? "Great minds!" : "You agree";
+  return points > 0 ? "Some common ground" : "You saw it differently";
+}
+
+/** @param {Reveal} reveal @param {boolean} unanimous */
+function prize({ points, pending }, unanimous) {
+  if (!points && pending) return el("div", { class: "prize pending" }, `+${pending}`, el("small", {}, " pending"));
+  if (points <= 0) return el("div", { class: "prize blank" }, String(points));
+  const confetti = Array.from({ length: unanimous ? CONFETTI : 0 }, (_, index) => {
+    const scrap = el("i", { "data-type": index % 5 });
+    scrap.style.setProperty("--turn", `${index / CONFETTI}turn`);
+    return scrap;
+  });
+  return el("div", { class: "prize" }, `+${points}`, ...confetti);
+}
+
+/** @param {Reveal} reveal */
+function pendingExplained({ partner, pending }) {
+  const why = partner.kind === "machine" ? "Nobody has answered this one yet, so the machine stood in. " : "";
+  return `${why}You get up to ${count(pending, "point")} when a later player agrees with you.`;
+}
+
+/** @param {Reveal} reveal */
+const isCapped = ({ awards, points, pending }) =>
+  awards.reduce((sum, award) => sum + award.points, 0) > points + pending;

@@ -1,0 +1,173 @@
+/** One player's sitting: what the server has said, what the player has done about it, and getting moves delivered. */
+
+import { Connection } from "./connection.js";
+import { advance, fromSnapshot } from "./match.js";
+import { recall, remember } from "./memory.js";
+import { announce, toast, toastNews } from "./toasts.js";
+
+/** @import { Match } from "./match.js" */
+/** @import { Notes } from "./memory.js" */
+/** @import { Answer, Elsewhere, Move, News, Progress, Snapshot } from "./messages.js" */
+
+const RESEND_MS = 1000;
+
+export class Session {
+  /** @type {Snapshot | undefined} */ snapshot;
+  /** @type {Match | undefined} */ match;
+  /** @type {Notes} */ notes;
+  /** @type {"elsewhere" | "replaced" | undefined} */ halted;
+  trouble = "";
+  /** The player has asked for a match, and the server has yet to answer. */
+  starting;
+  #project;
+  #connection;
+  #changed;
+  #resend = 0;
+
+  /**
+   * @param {string} project
+   * @param {boolean} start whether to enter the lobby on arrival
+   * @param {() => void} changed
+   */
+  constructor(project, start, changed) {
+    this.starting = start;
+    this.notes = recall(project, "");
+    this.#project = project;
+    this.#changed = changed;
+    this.#connection = new Connection(project, {
+      snapshot: (snapshot) => this.#onSnapshot(snapshot),
+      progress: (progress) => this.#onProgress(progress),
+      news: (news) => this.#onNews(news),
+      halted: (why) => {
+        this.halted = why;
+        this.trouble = "";
+        changed();
+      },
+      trouble: (problem) => {
+        this.trouble = problem;
+        changed();
+      },
+    });
+  }
+
+  /** @param {Elsewhere} [elsewhere] */
+  connect(elsewhere) {
+    this.halted = this.snapshot = this.match = undefined;
+    this.#connection.open(elsewhere);
+    this.#changed();
+  }
+
+  async play(solo = false) {
+    this.starting = true;
+    this.#changed();
+    const reply = await this.#connection.ask("play", { solo });
+    if (reply.ok) return;
+    toast(reply.error ?? "");
+    this.starting = false;
+    this.#changed();
+  }
+
+  async leave() {
+    const reply = await this.#connection.ask("leave", {});
+    if (reply.ok) this.#note({ dismissed: this.match?.rounds ?? 0, move: undefined, draft: undefined });
+    else toast(reply.error ?? "");
+    this.#changed();
+  }
+
+  /** The KB's matches, or null if it could not be asked. @param {string} query */
+  async search(query) {
+    const reply = await this.#connection.ask("search", { query });
+    return reply.ok ? (reply.entities ?? []) : null;
+  }
+
+  get draft() {
+    const { draft } = this.notes;
+    return draft?.round === this.match?.now.round ? draft?.content : undefined;
+  }
+
+  /** @param {unknown} content */
+  saveDraft(content) {
+    if (this.match) this.#note({ draft: { round: this.match.now.round, content } });
+  }
+
+  /** The move that the player has locked in for the round in play, whether or not the server has it yet. */
+  get move() {
+    const { move } = this.notes;
+    return move?.round === this.match?.now.round && !this.match?.now.over ? move : undefined;
+  }
+
+  get locked() {
+    return Boolean(this.move || this.match?.now.locked);
+  }
+
+  /** @param {Answer} answer */
+  answer(answer) {
+    if (!this.match || this.locked) return;
+    const { match, round } = this.match.now;
+    const move = { ...answer, match, round, lingered: this.notes.lingered };
+    this.#note({ move });
+    announce("Locked in.");
+    this.#changed();
+    this.#deliver(move);
+  }
+
+  /** @param {number} round @param {number} seconds how long its reveal was on the screen */
+  dismissReveal(round, seconds) {
+    this.#note({ dismissed: Math.max(this.notes.dismissed, round + 1), lingered: seconds });
+    this.#changed();
+  }
+
+  /** @param {Move} move */
+  async #deliver(move) {
+    const reply = await this.#connection.ask("move", move);
+    if (reply.ok || this.move !== move) return;
+    clearTimeout(this.#resend);
+    if (reply.retry) {
+      this.#resend = setTimeout(() => this.move === move && this.#deliver(move), RESEND_MS);
+    } else {
+      toast(reply.error ?? "");
+      this.#note({ move: undefined });
+      this.#changed();
+    }
+  }
+
+  /** @param {Snapshot} snapshot */
+  #onSnapshot(snapshot) {
+    const startNow = this.starting && !this.snapshot && snapshot.state === "idle";
+    this.snapshot = snapshot;
+    this.match = snapshot.match && fromSnapshot(snapshot.match, Date.now());
+    this.trouble = "";
+    this.starting = false;
+    if (this.match && this.match.now.match !== this.notes.match)
+      this.notes = recall(this.#project, this.match.now.match);
+    if (this.move && !this.match?.now.locked) this.#deliver(this.move);
+    if (startNow) this.play();
+    else this.#changed();
+  }
+
+  /** @param {Progress} progress */
+  #onProgress(progress) {
+    if (!this.match) return;
+    const before = this.match.now;
+    const match = advance(this.match, progress, Date.now());
+    if (!match) return this.#connection.resync();
+    this.match = match;
+    const { partner, partner_locked, over } = match.now;
+    if (before.partner && !partner && !over) toast("Your partner left. Play on, with no clock.");
+    if (partner && partner_locked && !before.partner_locked) announce(`${partner.name} has locked in.`);
+    this.#changed();
+  }
+
+  /** @param {News} news */
+  #onNews(news) {
+    toastNews(news);
+    if (this.match) this.#note({ promotions: [...this.notes.promotions, ...(news.promotions ?? [])] });
+    this.#changed();
+  }
+
+  /** @param {Partial<Notes>} change */
+  #note(change) {
+    this.notes = { ...this.notes, ...change };
+    remember(this.#project, this.notes);
+  }
+}
