@@ -12,8 +12,8 @@ from store.projects import project_by_id
 from store.revisions import mark_stale, next_revision
 from store.tables import models, projects, texts
 
-# Growing by a share keeps the cost of all fits in proportion to the answers.
-_GROWTH, _LEAST = 1.5, 100
+# A young model changes fast, and is cheap to fit. Later, growing by half keeps all fits' cost in line with the answers.
+_YOUNG, _YOUNG_GROWTH, _GROWTH, _LEAST = 5000, 1.1, 1.5, 100
 # A quiet project is refitted anyway after this many seconds for each answer that it has, ten minutes at least.
 _REST_PER_ANSWER, _LEAST_REST = 0.05, 600
 
@@ -23,7 +23,7 @@ def projects_due(db: Connection, now: float) -> list[int]:
     return [
         project_id
         for project_id, heard, fitted, fitted_at in db.execute(query)
-        if heard >= (fitted or 0) * _GROWTH + _LEAST
+        if heard >= (fitted or 0) * (_YOUNG_GROWTH if heard < _YOUNG else _GROWTH) + _LEAST
         or (fitted and heard > fitted and now - fitted_at > max(heard * _REST_PER_ANSWER, _LEAST_REST))
     ]
 
