@@ -17,7 +17,7 @@ from matchmaking.briefs import Brief, Question
 # Long enough for a match. After it, a text that was dealt but not answered is offered to others.
 RESERVED_SECONDS = 600
 # How far the dealer looks for the most doubtful texts.
-_LOOK = 48
+_LOOK = 100
 
 
 class Stock(Struct):
@@ -106,7 +106,7 @@ class Dealer:
             return (Pick(stock, stock.wanted()[0]) for stock in unseen(stocks))
 
         def held() -> Iterator[Pick]:
-            stocks = islice(unseen(self._started.values()), 10 * _LOOK)
+            stocks = islice(unseen(self._started.values()), 5 * _LOOK)
             return (Pick(stock, None if stock.brief.marks else stock.brief.questions[0]) for stock in stocks)
 
         # One round on a reference text measures the players.

@@ -18,6 +18,8 @@ _LINK_VOTES = 4
 _LINK_BUDGET = 1.5
 # Readings less likely than this are not worth a place among the options.
 _WORTH_OFFERING = 0.02
+# An alias that is one voice short of the KB goes first: once it is in, it helps with every later text.
+_PROMOTION_WEIGHT = 2
 
 
 class Knowledge(Struct, frozen=True):
@@ -35,7 +37,7 @@ class Doubts(Struct):
     marks: int = 0
     # The options of each Choose round that it needs now, one vote each.
     questions: list[list[Mention]] = []
-    # How many labels are expected to be wrong or missing.
+    # What more answers stand to gain, in labels that are expected to be wrong or missing.
     weight: float = 0
 
 
@@ -70,7 +72,7 @@ def find_doubts(
                 continue
             if (votes < _LINK_VOTES and affordable) or (settled and votes < settings.most_answers):
                 questions.append(_link_options(focus, knowledge, negligible))
-                weight += (1 - link.confidence) / 2
+                weight += _PROMOTION_WEIGHT if settled else (1 - link.confidence) / 2
                 markable += link.named and not _namesakes(link.reading, knowledge)
             else:
                 disputed |= settled

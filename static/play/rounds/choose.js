@@ -86,7 +86,8 @@ function question(view) {
   if (spansDiffer(view)) return el("h1", {}, "Which words make the name?");
   if (options.every(({ entity }) => !entity)) return el("h1", {}, "What kind of name is “", words, "”?");
   const [proposed, ...rivals] = options.flatMap(({ entity }) => entity ?? []);
-  if (!proposed.id && !rivals.length) return el("h1", {}, "Is “", isolated(proposed.name), "” the full name?");
+  const copied = proposed.name.toLowerCase() === wording(post, extent(view)).toLowerCase();
+  if (copied && !proposed.id && !rivals.length) return el("h1", {}, "Is “", words, "” the full name?");
   return el("h1", {}, "Who or what is “", words, "” here?");
 }
 

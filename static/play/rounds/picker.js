@@ -160,7 +160,7 @@ export class Picker {
     const unchanged = this.#name.value.trim() === this.#plainName();
     this.element.classList.toggle("anonymous", anonymous);
     this.#addDetails.hidden = anonymous || !this.#details.hidden;
-    this.#nudge.textContent = unchanged ? "Know the full name? It pays more" : "Full name";
+    this.#nudge.textContent = unchanged ? "Is there a fuller name? It pays more" : "Full name";
     this.#typePrompt.textContent = anonymous ? "Just say what kind of name it is" : "Tap its type to add it as new";
   }
 

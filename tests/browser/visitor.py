@@ -1,0 +1,65 @@
+"""What a person does on the play page."""
+
+import os
+from pathlib import Path
+
+from playwright.async_api import expect
+
+PATIENCE_MS = 20_000
+PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True, "is_mobile": True}
+
+
+class Visitor:
+    def __init__(self, page, touch):
+        self.page = page
+        self.touch = touch
+
+    async def tap(self, locator):
+        await (locator.tap() if self.touch else locator.click())
+
+    async def press(self, name):
+        await self.tap(self.page.get_by_role("button", name=name).first)
+
+    async def start_solo(self):
+        await self.press("Play")
+        await self.press("Play now")
+
+    async def round(self, number):
+        """Waits for the round, and returns its post."""
+        await self.page.locator(f'.round[data-round="{number}"]').wait_for()
+        return await self.page.locator(".round .board").text_content()
+
+    async def is_choosing(self):
+        return await self.page.locator(".round.choose").count() > 0
+
+    async def select(self, *words):
+        for word in words:
+            await self.tap(self.page.locator(".board").get_by_role("button", name=word, exact=True).first)
+
+    async def mark(self, *words, type="Person", name=None, note=None):
+        """Marks from the first word to the last as a new entity."""
+        await self.select(*words)
+        if name:
+            await self.page.locator(".naming input").fill(name)
+        await self.tap(self.page.locator(".types button", has_text=type))
+        if note:
+            await self.press(f"Say why: {words[0]}")
+            await self.page.locator(".mentions li").last.get_by_role("textbox").fill(note)
+
+    async def onward(self):
+        await self.tap(self.page.locator(".onward button"))
+
+    async def sees(self, selector, text):
+        await expect(self.page.locator(selector).first).to_contain_text(text)
+
+    async def photograph(self, name):
+        """With BYNAME_TEST_SHOTS set to a folder, saves the screen at both widths, light and dark."""
+        if not (folder := os.environ.get("BYNAME_TEST_SHOTS")):
+            return
+        size = self.page.viewport_size
+        for width in (375, 1280):
+            await self.page.set_viewport_size({"width": width, "height": 800})
+            for scheme in ("dark", "light"):
+                await self.page.emulate_media(color_scheme=scheme)
+                await self.page.screenshot(path=Path(folder) / f"{name}-{width}-{scheme}.png")
+        await self.page.set_viewport_size(size)
