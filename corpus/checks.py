@@ -30,6 +30,8 @@ def checked_text(text: Text) -> Text:
 
 def checked_mentions(text: str, mentions: list[Mention]) -> list[Mention]:
     """The mentions in order, once each, without spaces at their edges."""
+    if not mentions:
+        return mentions
     return sorted(dict.fromkeys(_checked(text, mention) for mention in mentions), key=lambda m: (m.start, m.end))
 
 
@@ -45,6 +47,8 @@ def _checked(text: str, mention: Mention) -> Mention:
         raise Refusal(f"the mention [{start}, {end}) needs a type of 1 to {LONGEST_TYPE} characters")
     if len(mention.entity or "") > LONGEST_NAME or len(mention.entity_id or "") > LONGEST_TYPE:
         raise Refusal(f"the entity of the mention [{start}, {end}) has too long a name or id; shorten it")
+    if words == words.strip() and mention.type == mention.type.strip() and mention.entity is None:
+        return mention
     return replace(
         mention,
         start=end - len(words.lstrip()),

@@ -25,7 +25,6 @@ class Stock(Struct):
 
     passage: Passage
     given: list[Mention]
-    blind: bool
     reference: bool
     brief: Brief
     # Members who hold it but have not been heard yet: for which question, if any, and until when.

@@ -33,7 +33,7 @@ def _round(pick: Pick, seats: int, catalog: Catalog, random: Random) -> AnyRound
     suggested = suggest(catalog, stock.passage.tokens, () if stock.reference else stock.given)
     taboo = stock.brief.taboo
     machine = [hint for hint in suggested if not any(map(hint.overlaps, taboo))]
-    return MarkRound(stock.passage, pick.recording, [[] if stock.blind else machine] * seats, taboo, machine)
+    return MarkRound(stock.passage, pick.recording, [[] if stock.passage.blind else machine] * seats, taboo, machine)
 
 
 def _is_likely_empty(round: MarkRound) -> bool:

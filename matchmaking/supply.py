@@ -85,10 +85,10 @@ def _stocks(db: Connection, project: Project, rows: Sequence[Row[Any]]) -> list[
         parent = row.reply_to
         while parent in parents and parent not in thread and parent != row.source_id and len(thread) < THREAD_DEPTH:
             thread[parent], parent = parents[parent]
-        passage = Passage(row.id, row.source_id, row.body, list(reversed(thread.values())))
+        passage = Passage(row.id, row.source_id, row.body, list(reversed(thread.values())), row.blind)
         voices = project.settings.blind_voices if row.blind else project.settings.settle_voices
         brief = _BRIEF.decode(row.brief) if row.brief else Brief(marks=voices, weight=voices)
-        stocks.append(Stock(passage, _MENTIONS.decode(row.given or b"[]"), row.blind, row.status == "reference", brief))
+        stocks.append(Stock(passage, _MENTIONS.decode(row.given or b"[]"), row.status == "reference", brief))
     return stocks
 
 

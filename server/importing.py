@@ -89,7 +89,7 @@ class _Intake:
                 self.counts.known += 1
                 continue
             if row:
-                step.upgrades.append({"text": row.id, "given": given, "status": "reference"})
+                step.upgrades.append({"text": row.id, "given": given, "status": "reference", "blind": False})
             else:
                 step.rows.append(self._row(text, given, is_reference))
             self.counts.reference += is_reference
@@ -108,7 +108,7 @@ class _Intake:
             "given": given,
             "status": "reference" if is_reference else "open",
             "draw": int.from_bytes(dice[:7]),
-            "blind": int.from_bytes(dice[7:]) < settings.blind_share * (1 << 16),
+            "blind": not is_reference and int.from_bytes(dice[7:]) < settings.blind_share * (1 << 16),
         }
 
     def _mention(self, mention: Mention, named: dict[str, list[Entry]], is_reference: bool) -> Mention:

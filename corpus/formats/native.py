@@ -1,20 +1,21 @@
 """The native JSON Lines files of texts, answers and entities."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO, TypeVar, get_args
 
 import msgspec
 
-from corpus.checks import checked_text
+from corpus.checks import checked_mentions, checked_text
 from corpus.errors import Refusal
 from corpus.formats.lines import read_lines
-from corpus.records import Entity, Mention, Text
+from corpus.records import Answer, Entity, Mention, Status, Text
 
 Record = TypeVar("Record")
 
 _ROW = msgspec.json.Decoder(dict[str, Any])
 _TEXT_KEYS = frozenset(Text.__struct_fields__)
+_ANSWER_KEYS = frozenset(Answer.__struct_fields__)
 
 
 def read_rows(path: Path, encoding: str, parse: Callable[[dict[str, Any]], Record]) -> Iterator[Record]:
@@ -41,9 +42,15 @@ def as_id(value: object) -> str | None:
     raise Refusal("an id must be a string or a number")
 
 
+def _lower_keys(row: dict[str, Any], known: frozenset[str]) -> dict[str, Any]:
+    """Our keys in any letter case. Other keys keep theirs."""
+    if row.keys() <= known:
+        return row
+    return {low if (low := name.strip().lower()) in known and low not in row else name: row[name] for name in row}
+
+
 def _text(row: dict[str, Any]) -> Text:
-    if "text" not in row:
-        row = {name.lower() if name.lower() in _TEXT_KEYS else name: value for name, value in row.items()}
+    row = _lower_keys(row, _TEXT_KEYS)
     if not isinstance(row.get("text"), str):
         raise Refusal(f'there is no "text" string among the keys {", ".join(list(row)[:20])}; add one')
     meta = {name: value for name, value in row.items() if name not in _TEXT_KEYS}
@@ -51,14 +58,35 @@ def _text(row: dict[str, Any]) -> Text:
         meta |= given
     elif given is not None:
         meta["meta"] = given
-    if row.get("status") not in (None, "open", "finished", "disputed", "reference"):
-        meta["status"] = row["status"]
+    if (status := row.get("status")) not in (None, *get_args(Status)):
+        meta["status"], status = status, None
     mentions = msgspec.convert(row.get("mentions"), list[Mention] | None, strict=False)
-    return checked_text(Text(as_id(row.get("id")) or "", row["text"], as_id(row.get("reply_to")), None, mentions, meta))
+    text_id, reply_to = as_id(row.get("id")) or "", as_id(row.get("reply_to"))
+    return checked_text(Text(text_id, row["text"], reply_to, status, mentions, meta))
 
 
 def read_texts(path: Path, encoding: str = "utf-8") -> Iterator[Text]:
     return read_rows(path, encoding, _text)
+
+
+def read_answers(path: Path, texts: Mapping[str, str], encoding: str = "utf-8") -> Iterator[Answer]:
+    """`texts` has the words of each text by its id."""
+
+    def parse(row: dict[str, Any]) -> Answer:
+        row = _lower_keys(row, _ANSWER_KEYS)
+        row |= {name: as_id(row[name]) for name in ("text_id", "player", "voice") if name in row}
+        answer = msgspec.convert(row, Answer, strict=False)
+        if (text := texts.get(answer.text_id)) is None:
+            raise Refusal(f"no text has the id {answer.text_id!r}; give a file of texts that has them all")
+        answer.mentions = checked_mentions(text, answer.mentions)
+        answer.hints, answer.taboo = checked_mentions(text, answer.hints), checked_mentions(text, answer.taboo)
+        if vote := answer.vote:
+            checked_mentions(text, vote.options)
+            if not vote.options or (vote.choice is not None and not 0 <= vote.choice < len(vote.options)):
+                raise Refusal("a vote needs options, and a choice that is null or the index of one, from 0")
+        return answer
+
+    return read_rows(path, encoding, parse)
 
 
 def read_entities(path: Path, encoding: str = "utf-8") -> Iterator[Entity]:

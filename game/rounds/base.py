@@ -19,6 +19,7 @@ class Passage(Struct, dict=True):
     source_id: str
     body: str
     thread: list[str]
+    blind: bool = False
 
     @cached_property
     def tokens(self) -> Tokens:

@@ -2,7 +2,7 @@
 
 import time
 
-from sqlalchemy import Connection, Engine, select
+from sqlalchemy import Connection, Engine, select, union
 
 from scoring.consensus import fit
 from server.labelling.batches import Labeller
@@ -10,7 +10,7 @@ from server.labelling.dossiers import read_dossiers
 from store.database import chunks, upsert
 from store.projects import project_by_id
 from store.revisions import mark_stale, next_revision
-from store.tables import models, projects, texts
+from store.tables import members, models, moves, projects, texts
 
 # A young model changes fast, and is cheap to fit. Later, growing by half keeps all fits' cost in line with the answers.
 _YOUNG, _YOUNG_GROWTH, _GROWTH, _LEAST = 5000, 1.1, 1.5, 100
@@ -30,7 +30,10 @@ def projects_due(db: Connection, now: float) -> list[int]:
 
 def refit(engine: Engine, project_id: int, since_cpu: float | None = None) -> None:
     started = time.process_time() if since_cpu is None else since_cpu
-    labelled = select(texts.c.id).where(texts.c.project_id == project_id, texts.c.revision.is_not(None))
+    labelled = union(
+        select(moves.c.text_id).join_from(members, moves).where(members.c.project_id == project_id),
+        select(texts.c.id).where(texts.c.project_id == project_id, texts.c.status == "reference"),
+    )
     with engine.connect() as db:
         heard = project_by_id(db, project_id).heard
         text_ids = set(db.scalars(labelled))
@@ -48,11 +51,14 @@ def refit(engine: Engine, project_id: int, since_cpu: float | None = None) -> No
 
 def bring_up_to_date(engine: Engine, project_id: int) -> None:
     """Makes the labels what a fresh consensus over all the answers gives."""
-    labeller = Labeller(engine)
-    labeller.catch_up()
+    Labeller(engine).catch_up()
     with engine.connect() as db:
         fitted = db.scalar(select(models.c.heard).where(models.c.project_id == project_id)) or 0
         behind = fitted != project_by_id(db, project_id).heard
     if behind:
-        refit(engine, project_id)
-        labeller.catch_up()
+        rebuild(engine, project_id)
+
+
+def rebuild(engine: Engine, project_id: int) -> None:
+    refit(engine, project_id)
+    Labeller(engine).catch_up()

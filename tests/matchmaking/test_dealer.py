@@ -17,7 +17,7 @@ RECORDING = Recording("Earlier", Answer("t", "p1", [NAME]))
 
 
 def stock(text_id, body="From Oslo", reference=False, **brief):
-    return Stock(Passage(text_id, str(text_id), body, []), [], False, reference, Brief(**(brief or {"marks": 2})))
+    return Stock(Passage(text_id, str(text_id), body, []), [], reference, Brief(**(brief or {"marks": 2})))
 
 
 def dealer_of(*stocks):
