@@ -27,6 +27,7 @@ class Growth:
     def __init__(
         self, db: Connection, project: Project, sightings: Mapping[int, list[Sighting]], new_names: set[str]
     ) -> None:
+        self._db = db
         self._project = project
         self._sightings = sightings
         self._before: dict[int, list[Sighting]] = defaultdict(list)
@@ -88,7 +89,14 @@ class Growth:
         named = self.named.get(key(mention.entity or ""), [])
         if any(entry.id == mention.entity_id for entry in named) or any(each.reference for each in sightings):
             return False
-        return bool(named) and not any(entry.id in each.unlike for entry in named for each in sightings)
+        if not named or any(entry.id in each.unlike for entry in named for each in sightings):
+            return False
+        # In a rebuild the two may come in the other order, so the vote counts for both.
+        ids = [entry.id for entry in named]
+        stored = select(evidence.c.sighting).where(evidence.c.project_id == self._project.id)
+        theirs = [*map(_SIGHTING.decode, self._db.scalars(stored.where(evidence.c.entity_id.in_(ids)).limit(500)))]
+        theirs += [each for found in self._sightings.values() for each in found if each.mention.entity_id in ids]
+        return not any(mention.entity_id in each.unlike for each in theirs)
 
     def _recount(self, pair: Pair, sightings: list[Sighting]) -> bool:
         """Whether the alias enters or leaves the KB."""
