@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from corpus.errors import Refusal
 from corpus.formats import read_texts
 from corpus.formats.native import read_answers
+from corpus.names import key
 from corpus.records import Answer, Text
 from scoring.consensus import fit, infer
 from scoring.verdicts import Case
@@ -74,10 +75,10 @@ def _add_reference(cases: list[Case], path: Path, encoding: str) -> list[Case]:
 
 
 def _unify_types(cases: Iterable[Case]) -> None:
-    """Types that differ only in letter case take the spelling that came first."""
+    """Types that differ only in letter case or punctuation take the spelling that came first."""
     spellings: dict[str, str] = {}
     for case in cases:
         for mentions in (*(answer.mentions for answer in case.answers), case.reference or []):
             for index, mention in enumerate(mentions):
-                if (type := spellings.setdefault(mention.type.upper(), mention.type)) != mention.type:
+                if (type := spellings.setdefault(key(mention.type) or mention.type, mention.type)) != mention.type:
                     mentions[index] = replace(mention, type=type)

@@ -23,7 +23,7 @@ from store.revisions import mark_stale, next_revision
 from store.tables import projects, texts
 
 MOST_TYPES = 64
-_USUAL_TYPES = {"PER": "PERSON", "ORG": "ORGANIZATION", "LOC": "LOCATION", "MISC": "OTHER"}
+_USUAL_TYPES = {"per": "person", "org": "organization", "loc": "location", "misc": "other"}
 _KNOWN = select(texts.c.source_id, texts.c.id, texts.c.body, texts.c.status, texts.c.given).where(
     texts.c.project_id == bindparam("project"), texts.c.source_id.in_(bindparam("ids"))
 )
@@ -65,7 +65,7 @@ class _Intake:
     def __init__(self, project: Project, reference: bool) -> None:
         self.project = project
         self.counts = Imported()
-        self.types = {name.upper(): name for name in project.settings.types}
+        self.types = {key(name) or name: name for name in project.settings.types}
         self._reference = reference
         # Hashes of ids and bodies, so that a million texts fit in memory.
         self._bodies: dict[int, int] = {}
@@ -112,8 +112,8 @@ class _Intake:
         }
 
     def _mention(self, mention: Mention, named: dict[str, list[Entry]], is_reference: bool) -> Mention:
-        upper = mention.type.upper()
-        type = self.types.get(upper) or self.types.setdefault(_USUAL_TYPES.get(upper, upper), mention.type)
+        folded = key(mention.type) or mention.type
+        type = self.types.get(folded) or self.types.setdefault(_USUAL_TYPES.get(folded, folded), mention.type)
         if len(self.types) > MOST_TYPES:
             raise Refusal(f"The mentions have over {MOST_TYPES} types, such as {type!r}: map them to fewer.")
         entity_id = mention.entity_id
