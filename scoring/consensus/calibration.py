@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from scoring.consensus import caution, links, spans
 from scoring.consensus.arrays import Floats, logit, sigmoid
-from scoring.consensus.model import BLEND, LINK_BLEND, SHADE, Model
+from scoring.consensus.model import BLEND, LINK_BLEND, Model
 from scoring.consensus.table import Table
 from scoring.consensus.wording import Described
 from scoring.verdicts import Case
@@ -32,6 +32,7 @@ class Exam:
         self.table = table = Table(cases, model.players, model.types, with_reference=False)
         self.described = Described(table)
         self.truth = table.truth()
+        self.shade = model.shade.tolist()
         self.unmarked = sum(
             not any(start < mention.end and mention.start < end for start, end in table.spans[first:last])
             for case, first, last in zip(cases, table.bounds, table.bounds[1:], strict=False)
@@ -48,7 +49,7 @@ class Exam:
         belief = evidence.believe(blend)
         best, right = belief.max(axis=1), truth[np.arange(table.size), belief.argmax(axis=1)]
         likely = best > 0.5
-        shade = _regress(lambda shade: caution.shaded(best[likely], shade), right[likely], SHADE, SHADE_SPREAD)
+        shade = _regress(lambda shade: caution.shaded(best[likely], shade), right[likely], self.shade, SHADE_SPREAD)
 
         known = table.claims.truth >= 0
         link_blend = _regress(

@@ -6,7 +6,7 @@ from msgspec.structs import astuple
 from scoring.consensus import claims as kinds
 from scoring.consensus.arrays import Flags, Floats, Ints, across, total
 from scoring.consensus.players import POOL, RESPONSES, Counts
-from scoring.consensus.table import ACCEPTED, EXACT, IGNORED, LONGER, MISSED, Table
+from scoring.consensus.table import ACCEPTED, EXACT, IGNORED, LONGER, MISSED, SHORTER, Table
 
 # Where votes are all the evidence, a few voters who err alike would pass for the best.
 VOTES_ALONE = 0.1
@@ -39,7 +39,9 @@ def count(
     counts.types[:, types] = 0
 
     false = 1 - np.minimum(_covered(table, real), 1)[looks.span]
-    counts.false_marks[:, 0] = total(looks.player, weight * false * (looks.outcome == EXACT), rows)
+    marks = np.stack([real[looks.span], false], axis=1) * (weight * (looks.outcome == EXACT))[:, None]
+    counts.marks += total(cells, marks, rows * (types + 1)).reshape(rows, types + 1, 2)
+    counts.false_marks[:, 0] = counts.marks[:, :, 1].sum(axis=1)
     counts.false_marks[:, 1] = counts.responses.sum(axis=1)
     counts.sway[:, 0] = total(looks.player, weight * (1 - real[looks.span]) * (looks.outcome == ACCEPTED), rows)
     counts.sway[:, 1] = total(looks.player, weight * (1 - real[looks.span]) * (looks.outcome == IGNORED), rows)
@@ -78,6 +80,17 @@ def silence(table: Table, standing: Floats) -> float:
     weight *= looks.complete * (looks.outcome <= LONGER) * np.clip((others**2 - squares) / 2, 0, MOST_PAIRS)
     share = (weight @ (looks.outcome == MISSED) + POOL * RESPONSES[MISSED]) / (weight.sum() + POOL)
     return float(np.clip(share, *SILENCE))
+
+
+def clarity(table: Table, standing: Floats) -> float:
+    """How often two players who mark the same words agree on the edges, as a share of the usual, and at most one."""
+    looks = table.looks
+    weight = looks.weight * standing[looks.player]
+    mark = weight * (looks.outcome == EXACT)
+    others = weight * (total(looks.span, mark, table.size)[looks.span] - mark)
+    same, met = others @ (looks.outcome == EXACT), others @ np.isin(looks.outcome, (EXACT, SHORTER, LONGER))
+    usual = (RESPONSES[EXACT] / RESPONSES[EXACT:].sum()) ** 2
+    return float(min(1, (same / usual + POOL) / (met + POOL)))
 
 
 def _covered(table: Table, real: Floats) -> Floats:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from scoring.consensus import links, spans
 from scoring.consensus.arrays import across, total
 from scoring.consensus.calibration import Exam
-from scoring.consensus.counting import count, silence
+from scoring.consensus.counting import clarity, count, silence
 from scoring.consensus.model import DENSITY, Model
 from scoring.consensus.players import Counts
 from scoring.consensus.standing import standing
@@ -39,6 +39,8 @@ def fit(cases: Sequence[Case]) -> Model:
     known, truth = checked[table.case], table.truth()
     model.counts.standing = listened = standing(table, known, truth, len(players) + 1)
     model.counts.silence = silent = silence(table, listened)
+    # Where players quarrel over edges the task is vague, and even their agreement proves less.
+    model.shade[1] *= np.sqrt(clarity(table, listened))
     exam = Exam(model, cases)
     trust = np.where(checked, REFERENCE_WEIGHT, 1.0)
     # What only spammers marked would teach the wording that most candidates are false.

@@ -34,6 +34,8 @@ COPY = 0.8
 # How many observations the prior is worth to the pool, and the pool to a player.
 POOL, PLAYER = 60.0, 20.0
 CONFUSION = 8.0
+# What a mark's type says of its truth is learnt from beliefs that it helped to form, so it is discounted.
+TELLING = 0.6
 # Votes agree by chance far more often than marks do, so the pool's rates for them move more slowly.
 VOTERS = 10.0
 
@@ -47,6 +49,8 @@ class Counts(Struct):
     types: Floats
     # False marks, and mentions seen.
     false_marks: Floats
+    # By player and type given: marks that were mentions, and marks that overlapped none.
+    marks: Floats
     sway: Floats
     links: Floats
     picks: Floats
@@ -63,6 +67,7 @@ class Counts(Struct):
             np.zeros((rows, 4)),
             np.zeros((rows, kinds, kinds)),
             np.zeros((rows, 2)),
+            np.zeros((rows, kinds, 2)),
             np.zeros((rows, 2)),
             np.zeros((rows, 2)),
             np.zeros((rows, 2)),
@@ -98,6 +103,8 @@ class Rates:
         self.looks[:, table.ACCEPTED] = np.minimum(ACCEPTING * np.log(accepts / sway), 0.8 * self.looks[:, table.EXACT])
         self.looks[:, table.IGNORED] = np.minimum(np.log((1 - accepts) / (1 - sway)), self.looks[:, table.MISSED])
         self.misses = np.log(own[:, 0])
+        # By player and type given.
+        self.telling = TELLING * _telling(counts.marks, member)
 
         # By player, type given and true type.
         confusion, typed = _confusion(counts.types * standing[:, None, None])
@@ -129,6 +136,15 @@ def _shrink(counts: Floats, prior: Floats, strength: float) -> Floats:
 def _rate(pairs: Floats, prior: float, firmness: float = 1) -> Floats:
     pool = _shrink(pairs.sum(axis=0), np.array([prior, 1 - prior]), POOL * firmness)
     return _shrink(pairs, pool, PLAYER)[:, 0]
+
+
+def _telling(marks: Floats, member: Floats) -> Floats:
+    """How much more usual each type is among true marks than false ones: a catch-all type draws most false marks."""
+    pooled = np.einsum("p,ptk->kt", member, marks)
+    usual = (pooled.sum(axis=0) + 1) / (pooled.sum() + pooled.shape[1])
+    shares = _shrink(marks.transpose(0, 2, 1), _shrink(pooled, usual, POOL), 2 * PLAYER)
+    ratio: Floats = np.log(shares[:, 0] / shares[:, 1])
+    return ratio
 
 
 def _confusion(counts: Floats) -> tuple[Floats, Floats]:

@@ -4,10 +4,12 @@ import numpy as np
 
 from scoring.consensus.arrays import Floats, across, softmax, total
 from scoring.consensus.model import Model
-from scoring.consensus.table import MISSED, Table
+from scoring.consensus.table import EXACT, MISSED, Table
 
 # Players share mistakes, so n marks weigh as n to the power of one less this.
 ECHO = 0.1
+# The same beyond two voices, for silence (a hard name is hard for all) and for types (a team passes for its town).
+SILENT_ECHO, TYPE_ECHO = 0.1, 0.5
 # A long mark speaks for each span within it by this power of the share that the span covers.
 SHARE = 0.3
 # Against a span that no player of standing put forward.
@@ -34,8 +36,10 @@ class Evidence:
         weight = looks.weight * rates.standing[looks.player]
         share = looks.share**SHARE
         worth = rates.looks[looks.player, looks.outcome] * weight * share
+        worth += rates.telling[looks.player, np.minimum(looks.said, other)] * weight * (looks.outcome == EXACT)
         sums = total(looks.source * size + looks.span, worth, 3 * size).reshape(3, size)
         sums[0] *= np.maximum(total(looks.span, weight * looks.exact, size), 1) ** -ECHO
+        sums[2] *= np.maximum(total(looks.span, weight * looks.silent, size) / 2, 1) ** -SILENT_ECHO
         sums[2] += total(looks.span, rates.looks[looks.player, MISSED] * weight * (1 - share), size)
         backers = total(looks.span, rates.standing[looks.player] * looks.exact, size)
         backers += total(ballots.span, rates.standing[ballots.player] * (ballots.stance > 0), size)
@@ -53,6 +57,7 @@ class Evidence:
             said[new] = rates.type_wrong[looks.player[new], None]
             said[new, looks.said[new]] = rates.type_right[looks.player[new]]
         self.of_type[0] = total(looks.span, said * (weight * looks.typed)[:, None], size)
+        self.of_type[0] *= np.maximum(total(looks.span, weight * looks.typed, size) / 2, 1)[:, None] ** -TYPE_ECHO
         self.of_type[0, ballots.span, ballots.said] += OFFERED
         self.of_type[1, :, :other] = wording[:, 1:]
 

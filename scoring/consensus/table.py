@@ -28,6 +28,8 @@ _SOURCE = np.array([2, 0, 1, 1, 0, 2, 1])
 _ROW, _WEIGHT = 8, 4
 
 UNSURE = 0.6
+# No marks at all, where others found several things, may mean that the player did not read the text.
+BLANK = 0.6
 # A type that came with a hint was not the player's own idea.
 HINTED_TYPE = 0.6
 # A mark with another edge may be about another thing: "York" and "New York Times".
@@ -118,6 +120,7 @@ class Table:
     def _add_looks(self, answer: Answer, player: int, spans: list[Span], first: int, types: Mapping[str, int]) -> None:
         marks, taboo, rows, complete = _distinct(answer.mentions), answer.taboo, self._looks, not answer.partial
         hinted = {(hint.start, hint.end): hint.type for hint in answer.hints} if answer.hints else None
+        heed = 1 if marks or taboo or spans[-1][0] < spans[0][1] else BLANK
         for index, span in enumerate(spans, first):
             start, end = span
             silent = True
@@ -138,7 +141,7 @@ class Table:
                     weight = UNSURE if mark.sure is False else 1
                     rows += (index, player, outcome, types[mark.type], weight, typed, share, complete)
             if silent and complete and not (taboo and any(t.start < end and start < t.end for t in taboo)):
-                rows += (index, player, IGNORED if hinted and span in hinted else MISSED, 0, 1, 0, 1, 1)
+                rows += (index, player, IGNORED if hinted and span in hinted else MISSED, 0, heed, 0, 1, 1)
 
     def _add_ballots(self, vote: Vote, player: int, spans: list[Span], first: int, types: Mapping[str, int]) -> None:
         readings: dict[tuple[int, int], float] = {}
@@ -174,7 +177,7 @@ class Looks:
         # `complete` is 0 where the answer was cut short.
         self.weight, self.typed, self.share, self.complete = rows[4:].copy()
         self.source = _SOURCE[self.outcome]
-        self.exact = self.source == 0
+        self.exact, self.silent = self.source == 0, self.source == 2
 
 
 class Ballots:

@@ -207,3 +207,22 @@ def test_the_lattice_sums_over_every_labelling(scores: dict[tuple[int, int], flo
     expected = [sum(w for chosen, w in weights.items() if span in chosen) / sum(weights.values()) for span in ordered]
     starts, ends = np.array(ordered).T
     assert Lattice(starts, ends).marginals(np.array([scores[span] for span in ordered])) == pytest.approx(expected)
+
+
+def test_a_type_that_draws_false_marks_counts_for_less() -> None:
+    def eager(random: Random, truth: list[Mention]) -> list[Mention]:
+        return [mark if mark in truth else replace(mark, type="other") for mark in honest(0.2, 0.05)(random, truth)]
+
+    model = fit(crowd(several("p", eager, 8), 4)[0])
+    marks = [Mention(0, 4, type) for type in ("who", "other")]
+    cases = [Case("new", "abcd", [Answer("new", "p0", [mark]), Answer("new", "p1", [])]) for mark in marks]
+    usual, catch_all = (sum(chance for _, chance in v.candidates[0].types) for v in infer(model, cases))
+    assert catch_all < usual - 0.2
+
+
+def test_a_crowd_that_quarrels_over_edges_is_trusted_less() -> None:
+    def vague(random: Random, truth: list[Mention]) -> list[Mention]:
+        return [replace(mark, end=mark.end - random.randrange(3)) for mark in truth]
+
+    clear, unclear = (fit(crowd(several("p", player, 6), 4)[0]) for player in (honest(0.3), vague))
+    assert unclear.shade[1] < clear.shade[1] == Model().shade[1]
