@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 import socketio
 from socketio.exceptions import ConnectionRefusedError
+from socketio.packet import EVENT
 from sqlalchemy.exc import SQLAlchemyError
 from werkzeug.http import parse_cookie
 
@@ -58,7 +59,12 @@ class Sockets:
     def __init__(self, database: Database, tasks: Tasks, speed: float) -> None:
         # With no `cors_allowed_origins`, only pages of our own origin may connect.
         self.server = socketio.AsyncServer(
-            async_mode="asgi", transports=["websocket"], max_http_buffer_size=LARGEST_MESSAGE, json=_Json
+            async_mode="asgi",
+            transports=["websocket"],
+            max_http_buffer_size=LARGEST_MESSAGE,
+            json=_Json,
+            # One event at a time for each socket: they stay in order, and a flood waits in its sender's buffer.
+            async_handlers=False,
         )
         self._database = database
         self._tasks = tasks
@@ -130,7 +136,9 @@ class Sockets:
             return Reply(ok=False, error="Something went wrong on our side.")
 
     async def _send(self, sid: str, event: str, message: msgspec.Struct | None) -> None:
-        await self.server.emit(event, message, to=sid)
+        # As `emit` would, without the task that it makes for each recipient.
+        if transport_id := self.server.manager.eio_sid_from_sid(sid, "/"):
+            await self.server.eio.send(transport_id, f"{EVENT}{_Json.dumps((event, message))}")
 
     async def _hall(self, project_id: int) -> Hall:
         if project_id not in self._halls:

@@ -1,0 +1,33 @@
+"""The tables. Times are Unix seconds, and binary columns hold JSON unless they say otherwise.
+
+Moves are the truth and are never edited. Labels, briefs, evidence, promotions and points derive from them.
+A derived row carries the `revision` at which it last changed, so that a worker can follow changes with one number.
+"""
+
+from store.tables.accounts_tables import invitations, members, players, roles, signins
+from store.tables.base import metadata
+from store.tables.kb_tables import aliases, entities, evidence
+from store.tables.labelling_tables import head, models, stale
+from store.tables.play_tables import matches, moves, payouts, seats
+from store.tables.projects_tables import projects, texts
+
+__all__ = [
+    "aliases",
+    "entities",
+    "evidence",
+    "head",
+    "invitations",
+    "matches",
+    "members",
+    "metadata",
+    "models",
+    "moves",
+    "payouts",
+    "players",
+    "projects",
+    "roles",
+    "seats",
+    "signins",
+    "stale",
+    "texts",
+]

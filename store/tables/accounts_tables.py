@@ -1,0 +1,58 @@
+"""Players and staff."""
+
+from sqlalchemy import Boolean, Column, Double, Integer, Table, UniqueConstraint
+
+from store.columns import RowId, Words
+from store.tables.base import metadata, owner, required
+
+players = Table(
+    "players",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    required("name", Words),
+    Column("login", Words, unique=True),  # the folded name; guests have none
+    Column("password", Words),  # an Argon2 hash
+    required("simulated", Boolean, default=False),
+    owner("twin_of", "players.id", nullable=True, unique=True),  # whose second tab this is
+    required("created_at", Double),
+    sqlite_autoincrement=True,
+)
+
+signins = Table(
+    "signins",
+    metadata,
+    Column("token_hash", Words, primary_key=True),
+    owner("player_id", "players.id", index=True),
+    required("expires_at", Double),
+)
+
+# One-time sign-in links. One without a player makes the first admin.
+invitations = Table(
+    "invitations",
+    metadata,
+    Column("token_hash", Words, primary_key=True),
+    owner("player_id", "players.id", nullable=True),
+    required("expires_at", Double),
+)
+
+roles = Table(
+    "roles",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    owner("player_id", "players.id", index=True),
+    owner("project_id", "projects.id", nullable=True),  # none for an admin
+    required("role", Words),
+)
+
+# A player within one project. Its id is the pseudonym in exports.
+members = Table(
+    "members",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    owner("project_id", "projects.id"),
+    owner("player_id", "players.id"),
+    required("notice_version", Words),
+    required("joined_at", Double),
+    UniqueConstraint("player_id", "project_id"),
+    sqlite_autoincrement=True,
+)

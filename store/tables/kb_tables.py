@@ -1,0 +1,55 @@
+"""The knowledge base."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, Table
+
+from store.columns import Words
+from store.tables.base import metadata, owner, required
+
+# A withdrawn entity keeps its row, unlisted, since answers may name it.
+entities = Table(
+    "entities",
+    metadata,
+    owner("project_id", "projects.id", primary_key=True),
+    Column("id", Words, primary_key=True),
+    required("name", Words),
+    required("key", Words),
+    required("type", Words),
+    required("description", Words),
+    required("url", Words),
+    Column("wikidata", Words),
+    required("imported", Boolean),
+    required("listed", Boolean),
+    required("revision", BigInteger),
+    Index(None, "project_id", "key"),
+    Index(None, "project_id", "revision"),
+)
+
+# An alias is in the KB while it is imported or promoted.
+aliases = Table(
+    "aliases",
+    metadata,
+    owner("project_id", "projects.id", primary_key=True),
+    Column("entity_id", Words, primary_key=True),
+    Column("key", Words, primary_key=True),
+    required("wording", Words),
+    required("imported", Boolean),
+    required("promoted", Boolean),
+    required("uses", Integer),  # settled mentions in which it meant the entity
+    required("note", Words),  # the one that hints show
+    Column("finders", LargeBinary),  # the members whose answers promoted it
+    required("revision", BigInteger),
+    Index(None, "project_id", "revision"),
+)
+
+# The linked labels behind each alias, promoted or not yet.
+evidence = Table(
+    "evidence",
+    metadata,
+    owner("text_id", "texts.id", primary_key=True),
+    Column("place", Integer, primary_key=True),
+    owner("project_id", "projects.id"),
+    required("entity_id", Words),
+    required("key", Words),
+    required("sighting", LargeBinary),
+    Index(None, "project_id", "entity_id", "key"),
+)

@@ -1,0 +1,44 @@
+"""Projects and their texts."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, Table, UniqueConstraint
+
+from store.columns import RowId, Words
+from store.tables.base import metadata, owner, partial, required
+
+projects = Table(
+    "projects",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("name", Words, unique=True),
+    required("key", Words, unique=True),  # the secret part of the play link
+    required("salt", Words),  # keys the hashes of addresses
+    required("public", Boolean),
+    required("settings", LargeBinary),
+    required("edition", Integer, default=0),  # rises with each import or change of settings
+    required("heard", BigInteger, default=0),  # rises with each answer and reference text that is labelled
+    required("created_at", Double),
+    sqlite_autoincrement=True,
+)
+
+texts = Table(
+    "texts",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    owner("project_id", "projects.id"),
+    required("source_id", Words),  # the id in the user's file
+    required("body", Words),
+    Column("reply_to", Words),
+    Column("meta", LargeBinary),
+    Column("given", LargeBinary),  # the file's mentions: reference labels or hints
+    required("status", Words),
+    required("draw", BigInteger),  # its place in the seeded random order
+    required("blind", Boolean),
+    Column("labels", LargeBinary),
+    Column("voices", Integer),
+    Column("brief", LargeBinary),  # what the dealer needs to know
+    Column("revision", BigInteger),
+    UniqueConstraint("project_id", "source_id"),
+    Index(None, "project_id", "status", "draw"),
+    partial("project_id", "revision", where="revision IS NOT NULL"),
+    sqlite_autoincrement=True,
+)
