@@ -24,7 +24,10 @@ def new_match_id(now: float) -> str:
 
 def deal_writes(deal: Deal) -> list[Write]:
     row = {"id": deal.id, "project_id": deal.project_id, "started_at": deal.started_at}
-    writes: list[Write] = [(_ADD_MATCH, row | {"deal": msgspec.json.encode(deal)})]
+    ids = [round.passage.id for round in deal.rounds]
+    writes: list[Write] = [
+        (_ADD_MATCH, row | {"deal": msgspec.json.encode(deal), "text_ids": msgspec.json.encode(ids)})
+    ]
     return writes + [
         (_ADD_SEAT, {"match_id": deal.id, "seat": place, "member_id": seat.member_id})
         for place, seat in enumerate(deal.seats)
@@ -75,6 +78,13 @@ def unfinished_live_matches(db: Connection) -> list[tuple[str, int]]:
     query = select(matches.c.id, matches.c.project_id).join_from(seats, matches).where(seats.c.ended_at.is_(None))
     both_there = query.group_by(matches.c.id, matches.c.project_id).having(func.count() > 1)
     return [(match_id, project_id) for match_id, project_id in db.execute(both_there)]
+
+
+def texts_in_play(db: Connection, project_id: int) -> set[int]:
+    """The texts of every match that someone has yet to finish."""
+    query = select(matches.c.text_ids).join_from(seats, matches).where(seats.c.ended_at.is_(None))
+    stored = db.scalars(query.where(matches.c.project_id == project_id))
+    return {text_id for text_ids in stored for text_id in msgspec.json.decode(text_ids)}
 
 
 def texts_seen(db: Connection, member_id: int) -> set[int]:

@@ -98,7 +98,7 @@ class _Intake:
 
     def _row(self, text: Text, given: bytes | None, is_reference: bool) -> dict[str, Any]:
         settings = self.project.settings
-        dice = blake2b(f"{settings.seed} {text.id}".encode(), digest_size=9).digest()
+        dice = blake2b(f"{settings.seed} {text.id}".encode(), digest_size=10).digest()
         return {
             "project_id": self.project.id,
             "source_id": text.id,
@@ -108,7 +108,8 @@ class _Intake:
             "given": given,
             "status": "reference" if is_reference else "open",
             "draw": int.from_bytes(dice[:7]),
-            "blind": not is_reference and int.from_bytes(dice[7:]) < settings.blind_share * (1 << 16),
+            "blind": not is_reference and int.from_bytes(dice[7:9]) < settings.blind_share * (1 << 16),
+            "reserved": dice[9] < settings.check_share * (1 << 8),
         }
 
     def _mention(self, mention: Mention, named: dict[str, list[Entry]], is_reference: bool) -> Mention:

@@ -1,6 +1,7 @@
 """A project's settings, with their defaults."""
 
 from hashlib import blake2b
+from typing import Literal
 
 from msgspec import Struct
 
@@ -34,7 +35,12 @@ class ProjectSettings(Struct, frozen=True):
     most_answers: int = 9
     blind_share: float = 0.1
     blind_voices: int = 3
+    check_share: float = 0.2
     seed: int = 0
+    tagger: Literal["builtin", "nltk", "transformer"] = "builtin"
+    transformer: str = "dslim/bert-base-NER"
+    # Whether the KB's pages are open to everyone.
+    published: bool = False
 
     @property
     def notice_version(self) -> str:

@@ -3,7 +3,7 @@
 from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, Table
 
 from store.columns import Words
-from store.tables.base import metadata, owner, required
+from store.tables.base import metadata, owner, partial, required
 
 # A withdrawn entity keeps its row, unlisted, since answers may name it.
 entities = Table(
@@ -19,8 +19,14 @@ entities = Table(
     Column("wikidata", Words),
     required("imported", Boolean),
     required("listed", Boolean),
+    # Staff decisions, and players' votes on duplicates. A merged or deleted entity is never listed.
+    Column("merged_into", Words),
+    required("deleted", Boolean, default=False),
+    required("edited", Boolean, default=False),  # merged, deleted or renamed, so mentions of it need redirecting
+    required("approved", Boolean, default=False),  # a person whom outsiders may see
     required("revision", BigInteger),
     Index(None, "project_id", "key"),
+    partial("project_id", where="edited"),
     Index(None, "project_id", "revision"),
 )
 

@@ -11,6 +11,7 @@ matches = Table(
     Column("id", Words, primary_key=True),
     owner("project_id", "projects.id"),
     required("deal", LargeBinary),
+    required("text_ids", LargeBinary),
     required("started_at", Double),
 )
 

@@ -33,6 +33,7 @@ texts = Table(
     required("status", Words),
     required("draw", BigInteger),  # its place in the seeded random order
     required("blind", Boolean),
+    required("reserved", Boolean),  # may serve as a check once it is finished, so no page may quote it
     Column("labels", LargeBinary),
     Column("voices", Integer),
     Column("brief", LargeBinary),  # what the dealer needs to know

@@ -76,9 +76,21 @@ def upgrade() -> None:
         sa.Column("wikidata", Words, nullable=True),
         sa.Column("imported", sa.Boolean(), nullable=False),
         sa.Column("listed", sa.Boolean(), nullable=False),
+        sa.Column("merged_into", Words, nullable=True),
+        sa.Column("deleted", sa.Boolean(), nullable=False),
+        sa.Column("edited", sa.Boolean(), nullable=False),
+        sa.Column("approved", sa.Boolean(), nullable=False),
         sa.Column("revision", sa.BigInteger(), nullable=False),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_entities_project_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("project_id", "id", name="pk_entities"),
+    )
+    op.create_index(
+        "ix_entities_project_id",
+        "entities",
+        ["project_id"],
+        unique=False,
+        sqlite_where=sa.text("edited"),
+        postgresql_where=sa.text("edited"),
     )
     op.create_index("ix_entities_project_id_key", "entities", ["project_id", "key"], unique=False)
     op.create_index("ix_entities_project_id_revision", "entities", ["project_id", "revision"], unique=False)
@@ -95,6 +107,7 @@ def upgrade() -> None:
         sa.Column("id", Words, nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
         sa.Column("deal", sa.LargeBinary(), nullable=False),
+        sa.Column("text_ids", sa.LargeBinary(), nullable=False),
         sa.Column("started_at", sa.Double(), nullable=False),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_matches_project_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="pk_matches"),
@@ -154,6 +167,7 @@ def upgrade() -> None:
         sa.Column("status", Words, nullable=False),
         sa.Column("draw", sa.BigInteger(), nullable=False),
         sa.Column("blind", sa.Boolean(), nullable=False),
+        sa.Column("reserved", sa.Boolean(), nullable=False),
         sa.Column("labels", sa.LargeBinary(), nullable=True),
         sa.Column("voices", sa.Integer(), nullable=True),
         sa.Column("brief", sa.LargeBinary(), nullable=True),
