@@ -1,0 +1,143 @@
+"""Any Hugging Face token-classification model as a tagger."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpus.errors import Refusal
+from corpus.records import Mention
+from corpus.tokens import Tokens
+from kb.taggers.protocol import LIKELY, SIGILS, beside, project_type
+
+_LONGEST_WINDOW = 512
+_BATCH_PIECES = 2048
+_CHUNK_TEXTS = 512
+_NO_LINKS = ("http://", "https://", "www.")
+
+
+def load_transformer(name: str) -> "TransformerTagger":
+    try:
+        import torch
+        from transformers import AutoModelForTokenClassification, AutoTokenizer
+    except ImportError as error:
+        raise Refusal(
+            f"The transformer tagger needs {error.name or 'torch and transformers'}: "
+            'run pip install ".[transformer]" in your clone of Byname.'
+        ) from None
+
+    def load(**options: bool) -> tuple[Any, Any, Any]:
+        model, report = AutoModelForTokenClassification.from_pretrained(name, output_loading_info=True, **options)
+        return AutoTokenizer.from_pretrained(name, **options), model, report
+
+    try:
+        try:
+            tokenizer, model, report = load(local_files_only=True)
+        except (OSError, ValueError):
+            print(f"Fetching the model {name}, once.", file=sys.stderr)
+            tokenizer, model, report = load()
+    except (OSError, ValueError, ImportError) as error:
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        raise Refusal(
+            f"The model {name} cannot be loaded ({cause}): check its name and the connection to huggingface.co, "
+            "or set the project's transformer to a folder that holds the model."
+        ) from None
+    if any("classifier" in weight for weight in report["missing_keys"]):
+        raise Refusal(f"{name} is not trained to classify tokens: choose a model such as dslim/bert-base-NER.")
+    if not tokenizer.is_fast:
+        raise Refusal(f"The tokenizer of {name} gives no offsets: choose a model that has a tokenizer.json.")
+    return TransformerTagger(tokenizer, model.eval(), torch)
+
+
+class TransformerTagger:
+    def __init__(self, tokenizer: Any, model: Any, torch: Any) -> None:
+        self._tokenizer, self._model, self._torch = tokenizer, model, torch
+        self._window = min(
+            _LONGEST_WINDOW, tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", sys.maxsize)
+        )
+        labels = [_read_label(label) for _, label in sorted(model.config.id2label.items())]
+        self._types = ["", *sorted({kind for _, kind in labels} - {""})]
+        # Sums the model's labels by type, since it is often sure of a type and unsure between B- and I-.
+        self._by_type = np.array([[kind == column for column in self._types] for _, kind in labels], dtype=float)
+        self._opens = np.array([opens for opens, _ in labels])
+
+    def tag(self, texts: Sequence[Tokens], known: Sequence[Sequence[Mention]]) -> list[list[Mention]]:
+        found: list[list[Mention]] = []
+        for at in range(0, len(texts), _CHUNK_TEXTS):
+            chunk = texts[at : at + _CHUNK_TEXTS]
+            found += map(self._mentions, chunk, self._chances(chunk))
+        return list(map(beside, known, found))
+
+    def _chances(self, texts: Sequence[Tokens]) -> list[dict[int, NDArray[Any]]]:
+        """Each token's chances of each label, read at its first piece in the window where that is most central."""
+        windows = self._tokenizer(
+            [_shown(tokens) for tokens in texts],
+            truncation=True,
+            max_length=self._window,
+            stride=self._window // 4,
+            return_overflowing_tokens=True,
+            return_offsets_mapping=True,
+        )
+        best: list[dict[int, tuple[tuple[int, int], NDArray[Any]]]] = [{} for _ in texts]
+        for window, rows in self._run(windows["input_ids"]):
+            number, offsets = windows["overflow_to_sample_mapping"][window], windows["offset_mapping"][window]
+            for piece, (start, end) in enumerate(offsets):
+                first, last = texts[number].positions(start, end)
+                rank = (-end, min(piece, len(offsets) - piece))
+                for position in range(first, last + 1) if start < end else ():
+                    if position not in best[number] or rank > best[number][position][0]:
+                        best[number][position] = (rank, rows[piece])
+        return [{position: row for position, (_, row) in text.items()} for text in best]
+
+    def _run(self, windows: list[list[int]]) -> Iterator[tuple[int, NDArray[Any]]]:
+        # Windows of like length share a batch, so that little is spent on padding.
+        waiting = sorted(range(len(windows)), key=lambda window: len(windows[window]), reverse=True)
+        while waiting:
+            width = max(len(windows[waiting[0]]), 1)
+            batch, waiting = waiting[: _BATCH_PIECES // width], waiting[_BATCH_PIECES // width :]
+            ids = np.full((len(batch), width), self._tokenizer.pad_token_id or 0, dtype=np.int64)
+            mask = np.zeros_like(ids)
+            for row, window in enumerate(batch):
+                ids[row, : len(windows[window])] = windows[window]
+                mask[row, : len(windows[window])] = 1
+            with self._torch.inference_mode():
+                output = self._model(input_ids=self._torch.from_numpy(ids), attention_mask=self._torch.from_numpy(mask))
+            logits = np.array(output.logits.tolist())
+            odds = np.exp(logits - logits.max(axis=2, keepdims=True))
+            yield from zip(batch, odds / odds.sum(axis=2, keepdims=True), strict=True)
+
+    def _mentions(self, tokens: Tokens, chances: dict[int, NDArray[Any]]) -> list[Mention]:
+        runs: list[tuple[int, int, int, float]] = []
+        for position, row in sorted(chances.items()):
+            by_type = row @ self._by_type
+            kind, chance = int(by_type.argmax()), float(by_type.max())
+            if not self._types[kind]:
+                continue
+            first = position
+            if runs and runs[-1][1:3] == (position - 1, kind) and not self._opens[row.argmax()]:
+                first, _, _, so_far = runs.pop()
+                chance = min(chance, so_far)
+            runs.append((first, position, kind, chance))
+        found = [Mention(*tokens.span(a, b), self._types[kind], confidence=round(p, 3)) for a, b, kind, p in runs]
+        return [
+            mention
+            for mention in found
+            if (mention.confidence or 0) > LIKELY and any(map(str.isalnum, tokens.text[mention.start : mention.end]))
+        ]
+
+
+def _read_label(label: str) -> tuple[bool, str]:
+    """Whether the label opens a mention, and its type, which is empty outside mentions."""
+    if label[1:2] in ("-", "_") and label[0] in "BIESLU":
+        return label[0] in "BSU", project_type(label[2:])
+    return False, "" if label == "O" else project_type(label)
+
+
+def _shown(tokens: Tokens) -> str:
+    """The text with @, # and links blanked, which models trained on news have not met. Offsets are kept."""
+    return "".join(
+        gap + (" " * len(word) if word in SIGILS or word.startswith(_NO_LINKS) else word)
+        for gap, word in zip(tokens.gaps(), tokens.words(), strict=True)
+    )
