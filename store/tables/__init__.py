@@ -6,6 +6,7 @@ A derived row carries the `revision` at which it last changed, so that a worker 
 
 from store.tables.accounts_tables import invitations, members, players, roles, signins
 from store.tables.base import metadata
+from store.tables.curation_tables import changes, duplicates
 from store.tables.kb_tables import aliases, entities, evidence
 from store.tables.labelling_tables import head, models, stale
 from store.tables.play_tables import matches, moves, payouts, seats
@@ -13,6 +14,8 @@ from store.tables.projects_tables import projects, texts
 
 __all__ = [
     "aliases",
+    "changes",
+    "duplicates",
     "entities",
     "evidence",
     "head",

@@ -36,13 +36,16 @@ moves = Table(
     required("round", Integer),
     required("seat", Integer),
     owner("member_id", "members.id", index=True),
-    owner("text_id", "texts.id", index=True),
+    # What the round was about: a text, or a pair of entities.
+    owner("text_id", "texts.id", nullable=True, index=True),
+    owner("duplicate_id", "duplicates.id", nullable=True),
     required("kind", Words),
     required("at", Double),
     Column("answer", LargeBinary),
     required("live", Boolean),  # the round has a second seat
     required("recorded", Boolean),  # the round has a recorded partner
     UniqueConstraint("match_id", "round", "seat"),
+    partial("duplicate_id", where="duplicate_id IS NOT NULL"),
     sqlite_autoincrement=True,
 )
 

@@ -65,6 +65,36 @@ def upgrade() -> None:
     )
     op.create_index("ix_aliases_project_id_revision", "aliases", ["project_id", "revision"], unique=False)
     op.create_table(
+        "changes",
+        sa.Column("id", RowId, nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("entity_id", Words, nullable=False),
+        sa.Column("player_id", RowId, nullable=True),
+        sa.Column("action", Words, nullable=False),
+        sa.Column("detail", Words, nullable=False),
+        sa.Column("undo", sa.LargeBinary(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_changes_player_id", ondelete="SET NULL"),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_changes_project_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_changes"),
+    )
+    op.create_index("ix_changes_project_id_entity_id", "changes", ["project_id", "entity_id"], unique=False)
+    op.create_table(
+        "duplicates",
+        sa.Column("id", RowId, nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("one", Words, nullable=False),
+        sa.Column("other", Words, nullable=False),
+        sa.Column("status", Words, nullable=False),
+        sa.Column("same", sa.Integer(), nullable=False),
+        sa.Column("different", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_duplicates_project_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_duplicates"),
+        sa.UniqueConstraint("project_id", "one", "other", name="uq_duplicates_project_id_one_other"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_duplicates_project_id_status", "duplicates", ["project_id", "status"], unique=False)
+    op.create_table(
         "entities",
         sa.Column("project_id", sa.Integer(), nullable=False),
         sa.Column("id", Words, nullable=False),
@@ -208,18 +238,28 @@ def upgrade() -> None:
         sa.Column("round", sa.Integer(), nullable=False),
         sa.Column("seat", sa.Integer(), nullable=False),
         sa.Column("member_id", RowId, nullable=False),
-        sa.Column("text_id", RowId, nullable=False),
+        sa.Column("text_id", RowId, nullable=True),
+        sa.Column("duplicate_id", RowId, nullable=True),
         sa.Column("kind", Words, nullable=False),
         sa.Column("at", sa.Double(), nullable=False),
         sa.Column("answer", sa.LargeBinary(), nullable=True),
         sa.Column("live", sa.Boolean(), nullable=False),
         sa.Column("recorded", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["duplicate_id"], ["duplicates.id"], name="fk_moves_duplicate_id", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["match_id"], ["matches.id"], name="fk_moves_match_id", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["member_id"], ["members.id"], name="fk_moves_member_id", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["text_id"], ["texts.id"], name="fk_moves_text_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="pk_moves"),
         sa.UniqueConstraint("match_id", "round", "seat", name="uq_moves_match_id_round_seat"),
         sqlite_autoincrement=True,
+    )
+    op.create_index(
+        "ix_moves_duplicate_id",
+        "moves",
+        ["duplicate_id"],
+        unique=False,
+        sqlite_where=sa.text("duplicate_id IS NOT NULL"),
+        postgresql_where=sa.text("duplicate_id IS NOT NULL"),
     )
     op.create_index("ix_moves_member_id", "moves", ["member_id"], unique=False)
     op.create_index("ix_moves_text_id", "moves", ["text_id"], unique=False)

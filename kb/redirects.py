@@ -1,0 +1,40 @@
+"""How staff's decisions about entities show in labels and exports."""
+
+from msgspec.structs import replace
+from sqlalchemy import Connection, select
+
+from corpus.records import Answer, Mention
+from store.tables import entities
+
+
+class Redirects:
+    def __init__(self, db: Connection, project_id: int) -> None:
+        ours = select(entities).where(entities.c.project_id == project_id)
+        edited = {row.id: row for row in db.execute(ours.where(entities.c.edited))}
+        targets = select(entities.c.merged_into).where(entities.c.project_id == project_id, entities.c.edited)
+        rows = edited and edited | {row.id: row for row in db.execute(ours.where(entities.c.id.in_(targets)))}
+        # The name, id and Wikidata id that each edited entity now has. A deleted one has none.
+        self._links: dict[str | None, tuple[str | None, str | None, str | None]] = {}
+        for entity_id, row in edited.items():
+            wikidata = row.wikidata
+            while row.merged_into:
+                row = rows[row.merged_into]
+            self._links[entity_id] = (None, None, None) if row.deleted else (row.name, row.id, row.wikidata or wikidata)
+
+    def __bool__(self) -> bool:
+        return bool(self._links)
+
+    def mention(self, mention: Mention) -> Mention:
+        if (link := self._links.get(mention.entity_id)) is None:
+            return mention
+        confidence = mention.link_confidence if link[0] else None
+        return replace(mention, entity=link[0], entity_id=link[1], wikidata=link[2], link_confidence=confidence)
+
+    def mentions(self, mentions: list[Mention]) -> list[Mention]:
+        return [*map(self.mention, mentions)] if self._links else mentions
+
+    def answer(self, answer: Answer) -> Answer:
+        if not self._links:
+            return answer
+        vote = answer.vote and replace(answer.vote, options=self.mentions(answer.vote.options))
+        return replace(answer, mentions=self.mentions(answer.mentions), hints=self.mentions(answer.hints), vote=vote)
