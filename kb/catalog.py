@@ -1,14 +1,18 @@
 """One project's KB in memory, kept up to date from the database's revisions."""
 
-from bisect import bisect_left, insort
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable
 
 from msgspec import Struct
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
-from corpus.names import fold, key
+from corpus.names import key
 from corpus.records import Mention
+from kb.index import Index
 from store.tables import aliases, entities
+
+# Applying this many aliases holds the event loop for about a fifth of a second.
+MOST_CHANGES = 20_000
 
 
 class Entry(Struct, gc=False):
@@ -42,63 +46,117 @@ class Sense(Struct, gc=False):
 class Changes(Struct):
     entries: list[Entry]
     senses: list[Sense]
+    # In place of very many changes, the whole KB. `senses` then has only those that players found.
+    whole: "Catalog | None" = None
 
 
 def read_changes(db: Connection, project_id: int, after: int) -> Changes:
+    """Does all that is slow, so that `apply` can run on the event loop."""
     e, a = entities.c, aliases.c
-    entry = select(e.id, e.name, e.type, e.description, e.wikidata, e.listed)
-    sense = select(a.entity_id, a.key, a.wording, a.uses, a.note, a.imported | a.promoted, a.finders)
-    # Aliases first, so that each one's entity is among those read.
-    senses = [Sense(*row) for row in db.execute(sense.where(a.project_id == project_id, a.revision > after))]
-    entries = [Entry(*row) for row in db.execute(entry.where(e.project_id == project_id, e.revision > after))]
-    return Changes(entries, senses)
+    changed = select(a.revision).where(a.project_id == project_id, a.revision > after)
+    if db.execute(select(func.count()).select_from(changed.limit(MOST_CHANGES).subquery())).scalar_one() < MOST_CHANGES:
+        # Aliases first, so that each one's entity is among those read.
+        senses = list(read_senses(db, project_id, a.revision > after))
+        return Changes(list(read_entries(db, project_id, e.revision > after)), senses)
+    found = list(read_senses(db, project_id, a.revision > after, a.promoted))
+    whole = Catalog()
+    whole.take(read_senses(db, project_id), read_entries(db, project_id))
+    return Changes([], found, whole)
+
+
+def read_entries(db: Connection, project_id: int, *conditions: ColumnElement[bool]) -> Iterable[Entry]:
+    e = entities.c
+    query = select(e.id, e.name, e.type, e.description, e.wikidata, e.listed)
+    for rows in db.execute(query.where(e.project_id == project_id, *conditions)).partitions(2000):
+        yield from [Entry(*row) for row in rows]
+
+
+def read_senses(db: Connection, project_id: int, *conditions: ColumnElement[bool]) -> Iterable[Sense]:
+    a = aliases.c
+    query = select(a.entity_id, a.key, a.wording, a.uses, a.note, a.imported | a.promoted, a.finders)
+    for rows in db.execute(query.where(a.project_id == project_id, *conditions)).partitions(2000):
+        yield from [Sense(*row) for row in rows]
 
 
 class Catalog:
     def __init__(self) -> None:
+        # Unlisted ones too, since answers may name them.
         self.entries: dict[str, Entry] = {}
-        self._senses: dict[str, dict[str, Sense]] = {}
-        # Sorted, for prefixes. Each key, and each tail of one that starts at a word, as "tail key".
-        self._tails: list[str] = []
-        self._names: dict[str, dict[str, Sense]] = {}
+        self.index = Index()
+        # The wordings that posts have used, which a big import would otherwise crowd out of a search.
+        self.used = Index()
+        # Tuples, since the garbage collector stops visiting them.
+        self._aliases: dict[str, tuple[Sense, ...]] = {}
+        self._senses: dict[str, tuple[Sense, ...]] = {}
+        self._by_wikidata: dict[str, tuple[str, ...]] = {}
 
     def apply(self, changes: Changes) -> list[Sense]:
         """Returns the aliases that have just entered the KB."""
-        tails: list[str] = []
-        for entry in changes.entries:
-            self.entries[entry.id] = entry
-            self._file(self._names, Sense(entry.id, key(entry.name), entry.name, listed=entry.listed), tails)
-        entered = [sense for sense in changes.senses if self._file(self._senses, sense, tails)]
-        if len(tails) > 100:
-            self._tails = sorted(self._tails + tails)
+        entered = [
+            sense
+            for sense in changes.senses
+            if sense.listed and all(known.key != sense.key for known in self._aliases.get(sense.entity_id, ()))
+        ]
+        if changes.whole:
+            vars(self).update(vars(changes.whole))
         else:
-            for tail in tails:
-                insort(self._tails, tail)
-        return entered
+            self.take(changes.senses, changes.entries)
+        return [sense for sense in entered if (entry := self.entries.get(sense.entity_id)) and entry.listed]
 
-    def _file(self, shelf: dict[str, dict[str, Sense]], sense: Sense, tails: list[str]) -> bool:
-        if sense.key not in self._senses and sense.key not in self._names:
-            words = fold(sense.wording).split()
-            tails += [f"{''.join(words[first:])} {sense.key}" for first in range(len(words))]
-        senses = shelf.setdefault(sense.key, {})
-        known = senses.pop(sense.entity_id, None)
-        if sense.listed:
-            senses[sense.entity_id] = sense
-        return sense.listed and known is None
+    def take(self, senses: Iterable[Sense], entries: Iterable[Entry]) -> None:
+        """Files new and changed rows."""
+        changed: dict[str, tuple[Sense, ...]] = defaultdict(tuple)
+        for sense in senses:
+            changed[sense.entity_id] += (sense,)
+        for entry in entries:
+            self._refile(entry, changed.pop(entry.id, ()))
+        for entity_id, own in changed.items():
+            if known := self.entries.get(entity_id):
+                self._refile(known, own)
+
+    def _refile(self, entry: Entry, changed: tuple[Sense, ...]) -> None:
+        before = {}
+        if entry.id in self.entries:
+            before = {sense.key: sense for sense in self.wordings(entry.id)}
+            changed = tuple({sense.key: sense for sense in self._aliases[entry.id] + changed}.values())
+            for wording_key in before:
+                self._senses[wording_key] = tuple(s for s in self._senses[wording_key] if s.entity_id != entry.id)
+        self.entries[entry.id] = entry
+        self._aliases[entry.id] = tuple([sense for sense in changed if sense.listed])
+        if entry.wikidata and entry.id not in (ids := self._by_wikidata.get(entry.wikidata, ())):
+            self._by_wikidata[entry.wikidata] = (*ids, entry.id)
+        for sense in self.wordings(entry.id):
+            # One copy of each string, where the rows brought several.
+            sense.entity_id = entry.id
+            if sense.wording == entry.name:
+                sense.wording = entry.name
+            others, old = self._senses.get(sense.key, ()), before.get(sense.key)
+            self._senses[sense.key] = (*others, sense)
+            if not (old and old.wording == sense.wording) and not (others and others[-1].wording == sense.wording):
+                self.index.add(sense.key, sense.wording)
+            if sense.uses and not (old and old.uses):
+                self.used.add(sense.key, sense.wording)
+
+    def wordings(self, entity_id: str) -> tuple[Sense, ...]:
+        """A listed entity's aliases, with its name among them."""
+        entry, own = self.entries[entity_id], self._aliases[entity_id]
+        if not entry.listed:
+            return ()
+        if entry.name in [sense.wording for sense in own]:
+            return own
+        name_key = key(entry.name)
+        return own if name_key in [sense.key for sense in own] else (*own, Sense(entity_id, name_key, entry.name))
 
     def senses(self, wording_key: str) -> list[Sense]:
-        """What a wording can mean, as an alias or as a name, most used first."""
-        found = self._names.get(wording_key, {}) | self._senses.get(wording_key, {})
-        return sorted(found.values(), key=lambda sense: -sense.uses)
+        """The listed entities that a wording can mean, as an alias or as a name, most used first."""
+        found = self._senses.get(wording_key, ())
+        return sorted(found, key=lambda sense: (-sense.uses, sense.entity_id)) if len(found) > 1 else list(found)
 
     def has_prefix(self, prefix: str) -> bool:
-        place = bisect_left(self._tails, prefix)
-        return place < len(self._tails) and self._tails[place].startswith(prefix)
+        """False if no key starts so."""
+        return self.index.keys.has_prefix(prefix)
 
-    def keys_with(self, prefix: str, most: int) -> Iterator[str]:
-        """Keys that have the prefix at the start of one of their words."""
-        place = bisect_left(self._tails, prefix)
-        for tail in self._tails[place : place + most]:
-            if not tail.startswith(prefix):
-                return
-            yield tail.partition(" ")[2]
+    def identified(self, identifier: str) -> list[Entry]:
+        """The listed entities with this id of ours or of Wikidata's."""
+        found = (self.entries.get(each) for each in (identifier, *self._by_wikidata.get(identifier, ())))
+        return list({e.id: e for e in found if e and e.listed and identifier in (e.id, e.wikidata)}.values())

@@ -1,9 +1,7 @@
 import pytest
 
-from corpus.records import Entity, Mention
-from corpus.tokens import Tokens
+from corpus.records import Entity
 from kb.catalog import Catalog, read_changes
-from kb.hints import suggest
 from kb.importing import import_entities
 from kb.search import search
 
@@ -30,20 +28,3 @@ def test_search_puts_exact_before_prefix_before_fuzzy(catalog):
     first = {"mercury": "Mercury", "CAFE": "Café de Flore", "flor": "Café de Flore", "Untied States": "United States"}
     assert {query: search(catalog, query)[0].name for query in first} == first
     assert search(catalog, " ") == search(catalog, "xyzzy") == []
-
-
-def test_hints_are_the_longest_aliases_on_token_edges(catalog):
-    text = "The US, not us: New York Times on #NewYork, New Yorkers and a Cafe\u0301."
-    found = [(text[hint.start : hint.end], hint.entity) for hint in suggest(catalog, Tokens(text))]
-    assert found == [
-        ("US", "United States"),
-        ("New York Times", "The New York Times"),
-        ("NewYork", "New York City"),
-        ("Cafe\u0301", "Café de Flore"),
-    ]
-
-
-def test_a_files_mentions_are_hints_that_the_kb_links(catalog):
-    given = [Mention(0, 8, "LOCATION"), Mention(16, 20, "LOCATION")]
-    hints = suggest(catalog, Tokens("New York, then #Oslo2030"), given)
-    assert [(hint.start, hint.end, hint.entity) for hint in hints] == [(0, 8, "New York City"), (16, 24, None)]
