@@ -65,6 +65,8 @@ class Answer(Struct, omit_defaults=True):
     # Time ran out: the marks count, the silence does not.
     partial: bool = False
     vote: Vote | None = None
+    # In a round on two entities, which has no text and is not exported: whether they are one.
+    same: bool | None = None
     # The text is in the blind sample, which gets no hints, no taboo and no early stop.
     blind: bool = False
     comment: str = ""

@@ -29,7 +29,6 @@ def play(match: Match, seat: int, message: AnyMove, entities: Mapping[str, Entry
     sitter = match.deal.seats[seat]
     answer = match.deal.rounds[match.round].read(seat, message, Vocabulary(match.deal.types, entities))
     answer.player, answer.voice, answer.simulated = pseudonym(sitter.member_id), sitter.voice, sitter.simulated
-    answer.blind = match.deal.rounds[match.round].passage.blind
     answer.comment = message.comment.strip()
     answer.seconds = round(max(now - match.since - message.lingered, 0) * match.deal.speed, 2)
     return [Move(match.round, seat, "answer", now, answer)]

@@ -147,6 +147,24 @@ class ChooseView(Struct, tag_field="kind", tag="choose"):
     options: list[Spot]
 
 
+class Profile(Struct, omit_defaults=True):
+    """An entity with some of its aliases and, if one may be quoted, a post that mentions it."""
+
+    entity: Card
+    aliases: list[str]
+    post: Post | None = None
+    spot: Spot | None = None
+
+
+class SameView(Struct, tag_field="kind", tag="same"):
+    """Whether two entities are one. Choice 0 says that they are, choice 1 that they are not."""
+
+    profiles: list[Profile]
+
+
+View = MarkView | ChooseView | SameView
+
+
 class Said(Struct, omit_defaults=True):
     """One side of a reveal. `silent` is a pass or a time-out."""
 
@@ -199,11 +217,11 @@ class Progress(Struct, omit_defaults=True):
     clock: Clock | None = None
     over: bool = False
     reveal: Reveal | None = None
-    view: MarkView | ChooseView | None = None
+    view: View | None = None
 
 
 class PastRound(Struct):
-    view: MarkView | ChooseView
+    view: View
     reveal: Reveal
 
 

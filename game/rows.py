@@ -24,7 +24,7 @@ def new_match_id(now: float) -> str:
 
 def deal_writes(deal: Deal) -> list[Write]:
     row = {"id": deal.id, "project_id": deal.project_id, "started_at": deal.started_at}
-    ids = [round.passage.id for round in deal.rounds]
+    ids = [round.subject for round in deal.rounds]
     writes: list[Write] = [
         (_ADD_MATCH, row | {"deal": msgspec.json.encode(deal), "text_ids": msgspec.json.encode(ids)})
     ]
@@ -45,7 +45,8 @@ def move_writes(before: Match, made: list[Move], after: Match) -> list[Write]:
             "round": move.round,
             "seat": move.seat,
             "member_id": deal.seats[move.seat].member_id,
-            "text_id": round.passage.id,
+            "text_id": round.subject if round.subject > 0 else None,
+            "duplicate_id": -round.subject if round.subject < 0 else None,
             "kind": move.kind,
             "at": move.at,
             "answer": move.answer and msgspec.json.encode(move.answer),
@@ -87,5 +88,6 @@ def texts_in_play(db: Connection, project_id: int) -> set[int]:
     return {text_id for text_ids in stored for text_id in msgspec.json.decode(text_ids)}
 
 
-def texts_seen(db: Connection, member_id: int) -> set[int]:
-    return set(db.scalars(select(moves.c.text_id).where(moves.c.member_id == member_id, moves.c.kind != "skipped")))
+def subjects_seen(db: Connection, member_id: int) -> set[int]:
+    subject = func.coalesce(moves.c.text_id, -moves.c.duplicate_id)
+    return set(db.scalars(select(subject).where(moves.c.member_id == member_id, moves.c.kind != "skipped")))

@@ -37,5 +37,5 @@ def card(entry: Entry) -> Card:
     return Card(entry.name, entry.type, entry.id, entry.description)
 
 
-def look_up(catalog: Catalog, query: str) -> list[Card]:
-    return [card(entry) for entry in search(catalog, query)]
+def look_up(catalog: Catalog, query: str, context: str = "") -> list[Card]:
+    return [card(entry) for entry in search(catalog, query, context=context)]

@@ -28,12 +28,12 @@ def _round(pick: Pick, seats: int, catalog: Catalog, random: Random) -> AnyRound
     if question := pick.question:
         count = len(question.options)
         orders = [random.sample(range(count), count) for _ in range(seats)]
-        return ChooseRound(stock.passage, pick.recording, question.options, orders)
+        return ChooseRound(pick.recording, stock.passage, question.options, orders)
     # A reference text's own labels would give it away.
     suggested = suggest(catalog, stock.passage.tokens, () if stock.reference else stock.given)
     taboo = stock.brief.taboo
     machine = [hint for hint in suggested if not any(map(hint.overlaps, taboo))]
-    return MarkRound(stock.passage, pick.recording, [[] if stock.passage.blind else machine] * seats, taboo, machine)
+    return MarkRound(pick.recording, stock.passage, [[] if stock.passage.blind else machine] * seats, taboo, machine)
 
 
 def _is_likely_empty(round: MarkRound) -> bool:

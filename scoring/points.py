@@ -33,8 +33,8 @@ def total(awards: Sequence[Award]) -> int:
 
 def award(mine: Answer, others: Sequence[Answer]) -> list[Award]:
     """What my answer earns by agreeing with any of the others."""
-    if mine.vote:
-        agreed = any(other.vote and picked(other) == picked(mine) for other in others)
+    if mine.vote or mine.same is not None:
+        agreed = any(_chose_alike(mine, other) for other in others)
         return [Award("choice", POINTS["choice"])] if agreed else []
     if not mine.mentions:
         agreed = not mine.partial and any(_finds_no_names(other, mine.taboo) for other in others)
@@ -65,6 +65,10 @@ def _is_reading(label: Mention, option: Mention) -> bool:
 def picked(answer: Answer) -> Mention | None:
     vote = answer.vote
     return vote.options[vote.choice] if vote and vote.choice is not None else None
+
+
+def _chose_alike(mine: Answer, other: Answer) -> bool:
+    return bool(other.vote and picked(other) == picked(mine)) if mine.vote else other.same == mine.same
 
 
 def _finds_no_names(answer: Answer, taboo: list[Mention]) -> bool:

@@ -27,6 +27,11 @@ def same_name(one: str, other: str) -> bool:
     return _alike(whole, other_whole) or (bool(qualifier or other_qualifier) and _alike(name, other_name))
 
 
+def bare_name(name: str) -> str:
+    """Without a leading "the" or a trailing qualifier."""
+    return _parts(name)[1]
+
+
 @lru_cache(maxsize=1 << 14)
 def _parts(wording: str) -> tuple[str, str, str]:
     """The whole wording, the name and its trailing qualifier, each folded."""

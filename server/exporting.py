@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Engine, func, or_, select
 
 from corpus.records import Answer, Mention, Text
 from game.rows import ANSWER
+from kb.redirects import Redirects
 from server.labelling.dossiers import MENTIONS
 from server.labelling.refit import bring_up_to_date
 from store.projects import Project
@@ -32,10 +33,11 @@ def export_texts(engine: Engine, project: Project, scope: Scope = "answered", *,
         query = query.where(or_(texts.c.status == "reference", texts.c.voices >= 2))
     with engine.connect() as db:
         stalled, public = _seen_by_all(db, project), set() if words else _public_entities(db, project)
+        redirects = Redirects(db, project.id)
         rows = db.execution_options(yield_per=2000).execute(query)
         for text_id, source_id, body, reply_to, status, given, labels, voices, meta in rows:
             stored = given if status == "reference" else labels if voices else None
-            mentions = None if stored is None else MENTIONS.decode(stored)
+            mentions = None if stored is None else redirects.mentions(MENTIONS.decode(stored))
             if status == "open" and text_id in stalled:
                 status = "disputed"
             if words:
@@ -48,8 +50,10 @@ def export_answers(engine: Engine, project: Project, *, words: bool = True) -> I
     query = select(moves.c.answer).join_from(moves, members).where(members.c.project_id == project.id)
     with engine.connect() as db:
         public = set() if words else _public_entities(db, project)
-        rows = db.execution_options(yield_per=2000).scalars(query.where(moves.c.kind == "answer").order_by(moves.c.id))
-        for answer in map(ANSWER.decode, rows):
+        redirects = Redirects(db, project.id)
+        query = query.where(moves.c.kind == "answer", moves.c.text_id.is_not(None)).order_by(moves.c.id)
+        for stored in db.execution_options(yield_per=2000).scalars(query):
+            answer = redirects.answer(ANSWER.decode(stored))
             if not words:
                 answer.comment = ""
                 answer.mentions, answer.hints = _discreet(answer.mentions, public), _discreet(answer.hints, public)
@@ -73,7 +77,7 @@ def _seen_by_all(db: Connection, project: Project) -> set[int]:
 
 
 def _public_entities(db: Connection, project: Project) -> set[str]:
-    known = or_(entities.c.wikidata.is_not(None), entities.c.imported)
+    known = or_(entities.c.wikidata.is_not(None), entities.c.imported, entities.c.approved)
     return set(db.scalars(select(entities.c.id).where(entities.c.project_id == project.id, known)))
 
 

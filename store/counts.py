@@ -3,7 +3,7 @@
 from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, Engine, func, select
 
-from store.tables import aliases, members, models, moves, payouts, players, seats, texts
+from store.tables import aliases, duplicates, members, models, moves, payouts, players, seats, texts
 
 
 class Counts(Struct):
@@ -26,6 +26,8 @@ class Standing(Struct):
 def count_project(engine: Engine, project_id: int) -> Counts:
     by_status = select(texts.c.status, func.count()).where(texts.c.project_id == project_id).group_by(texts.c.status)
     promoted = select(func.count()).where(aliases.c.project_id == project_id, aliases.c.promoted)
+    on_pairs = select(func.count()).join_from(duplicates, moves)
+    on_pairs = on_pairs.where(duplicates.c.project_id == project_id, moves.c.kind == "answer")
     with engine.connect() as db:
         statuses = dict(db.execute(by_status).all())
         answered = by_status.join_from(texts, moves).where(moves.c.kind == "answer")
@@ -34,7 +36,7 @@ def count_project(engine: Engine, project_id: int) -> Counts:
             texts=sum(statuses.values()) - statuses.get("reference", 0),
             finished=statuses.get("finished", 0),
             disputed=statuses.get("disputed", 0),
-            answers=sum(answers.values()),
+            answers=sum(answers.values()) + (db.scalar(on_pairs) or 0),
             answers_on_finished=answers.get("finished", 0),
             aliases_promoted=db.scalar(promoted) or 0,
             fitting_seconds=db.scalar(select(models.c.cpu_seconds).where(models.c.project_id == project_id)) or 0,

@@ -102,7 +102,7 @@ class Crowd:
         return next((stock for stock in stocks if stock.passage.source_id == text_id), None)
 
     def deal(self, pick, seats):
-        rounds = make_rounds([pick], len(seats), self.catalog(), Random(0))
+        rounds = make_rounds([pick], len(seats), self.catalog(), Random(0)) if isinstance(pick, Pick) else [pick]
         deal = Deal(
             new_match_id(time.time()), self.project.id, time.time(), 1, self.project.settings.types, seats, rounds
         )

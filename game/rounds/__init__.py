@@ -3,7 +3,8 @@
 from game.rounds.base import Passage, Recording, Vocabulary
 from game.rounds.choose import ChooseRound
 from game.rounds.mark import MarkRound
+from game.rounds.same import SameRound
 
-AnyRound = MarkRound | ChooseRound
+AnyRound = MarkRound | ChooseRound | SameRound
 
-__all__ = ["AnyRound", "ChooseRound", "MarkRound", "Passage", "Recording", "Vocabulary"]
+__all__ = ["AnyRound", "ChooseRound", "MarkRound", "Passage", "Recording", "SameRound", "Vocabulary"]

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from corpus.records import Answer, Mention
 from corpus.tokens import Tokens
-from game.messages import AnyMove, Card, ChooseView, MarkView, Post, Said, Spot
+from game.messages import AnyMove, Card, Post, Said, Spot, View
 from kb.catalog import Entry
 
 
@@ -49,17 +49,18 @@ class Vocabulary(Struct):
 
 
 class Round(Struct, tag_field="kind"):
-    passage: Passage
     recording: Recording | None
 
-    # The time limit: a base, and so much for each token, in seconds.
-    pace: ClassVar[tuple[float, float]]
+    @property
+    def subject(self) -> int:
+        """What nobody may get twice: a text's id, or minus the id of a pair of entities."""
+        raise NotImplementedError
 
     def seconds(self) -> float:
-        base, per_token = self.pace
-        return base + per_token * len(self.passage.tokens)
+        """The time limit."""
+        raise NotImplementedError
 
-    def view(self, seat: int) -> MarkView | ChooseView:
+    def view(self, seat: int) -> View:
         raise NotImplementedError
 
     def read(self, seat: int, move: AnyMove, vocabulary: Vocabulary) -> Answer:
@@ -73,3 +74,21 @@ class Round(Struct, tag_field="kind"):
     def guess(self, seat: int) -> Said:
         """What the machine would have said."""
         raise NotImplementedError
+
+
+class TextRound(Round):
+    passage: Passage
+
+    # The time limit: a base, and so much for each token, in seconds.
+    pace: ClassVar[tuple[float, float]]
+
+    @property
+    def subject(self) -> int:
+        return self.passage.id
+
+    def seconds(self) -> float:
+        base, per_token = self.pace
+        return base + per_token * len(self.passage.tokens)
+
+    def _answer(self, mentions: list[Mention]) -> Answer:
+        return Answer(self.passage.source_id, "", mentions, blind=self.passage.blind)

@@ -3,11 +3,11 @@
 from corpus.errors import Refusal
 from corpus.records import Answer, Mention, Vote
 from game.messages import AnyMove, ChooseMove, ChooseView, Said
-from game.rounds.base import Round, Vocabulary
+from game.rounds.base import TextRound, Vocabulary
 from scoring.points import picked
 
 
-class ChooseRound(Round, tag="choose"):
+class ChooseRound(TextRound, tag="choose"):
     # Likeliest first.
     options: list[Mention]
     # For each seat, the options' indexes as its screen has them. Always tapping the first must agree with nobody.
@@ -24,7 +24,9 @@ class ChooseRound(Round, tag="choose"):
         if move.choice is not None and move.choice >= len(self.options):
             raise Refusal("That is not one of this round's options.")
         choice = None if move.choice is None else self.orders[seat][move.choice]
-        return Answer(self.passage.source_id, "", [], vote=Vote(self.options, choice))
+        answer = self._answer([])
+        answer.vote = Vote(self.options, choice)
+        return answer
 
     def said(self, seat: int, answer: Answer) -> Said:
         option = picked(answer)

@@ -6,10 +6,10 @@ from corpus.errors import Refusal
 from corpus.names import key
 from corpus.records import Answer, Mention
 from game.messages import AnyMove, Mark, MarkMove, MarkView, Said
-from game.rounds.base import Round, Vocabulary
+from game.rounds.base import TextRound, Vocabulary
 
 
-class MarkRound(Round, tag="mark"):
+class MarkRound(TextRound, tag="mark"):
     # One list for each seat.
     hints: list[list[Mention]]
     taboo: list[Mention]
@@ -29,8 +29,10 @@ class MarkRound(Round, tag="mark"):
             raise Refusal("Two of your mentions overlap: remove one.")
         if not all(map(self._is_markable, marks)):
             raise Refusal("One of your mentions overlaps a taboo mention: remove it.")
-        hints, taboo = [*map(_bare, self.hints[seat])], [*map(_bare, self.taboo)]
-        return Answer(self.passage.source_id, "", marks, hints=hints, taboo=taboo, partial=move.partial)
+        answer = self._answer(marks)
+        answer.hints, answer.taboo = [*map(_bare, self.hints[seat])], [*map(_bare, self.taboo)]
+        answer.partial = move.partial
+        return answer
 
     def said(self, seat: int, answer: Answer) -> Said:
         # A recording may be older than the taboo.

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from game.strategies.honest import Honest
-from game.strategies.strategy import Recruit, Strategy, Turn, View, decide
+from game.strategies.strategy import Recruit, Strategy, Turn, decide
 from game.strategies.truth import Truth
 
 STRATEGIES: Mapping[str, Recruit] = {"honest": Honest.recruit}
 
-__all__ = ["STRATEGIES", "Honest", "Recruit", "Strategy", "Truth", "Turn", "View", "decide"]
+__all__ = ["STRATEGIES", "Honest", "Recruit", "Strategy", "Truth", "Turn", "decide"]

@@ -15,11 +15,15 @@ from game.messages import (
     MarkMove,
     MarkView,
     NewEntity,
+    PassMove,
     Post,
+    Profile,
+    SameView,
     Spot,
+    View,
 )
 from game.strategies.spelling import Habits, resembles
-from game.strategies.strategy import Turn, View
+from game.strategies.strategy import Turn
 from game.strategies.truth import Fact, Reading, Sheet, Truth, misread, wording
 
 # Log-odds of getting an average mention right, at skill 0 and 1. Unaided, they give an F1 of 60 and 90.
@@ -54,6 +58,13 @@ class Honest:
         return [cls(truth, (rank + 0.5) / count, Random(random.getrandbits(64))) for rank in range(count)]
 
     def turn(self, view: View, match: str, round: int) -> Turn:
+        if isinstance(view, SameView):
+            same = self._compare(*view.profiles)
+            return (
+                PassMove(match=match, round=round)
+                if same is None
+                else ChooseMove(int(not same), match=match, round=round)
+            )
         sheet = self._truth.sheet(view.post)
         if isinstance(view, ChooseView):
             return ChooseMove(self._choose(view, sheet), match=match, round=round)
@@ -62,7 +73,8 @@ class Honest:
 
     def seconds(self, view: View, move: AnyMove) -> float:
         work = sum(4.0 if mark.new else 2.5 for mark in move.marks) if isinstance(move, MarkMove) else 1.5
-        return (1.5 + 0.2 * len(view.post.words) + work) * self._pace * self._random.lognormvariate(0, 0.25)
+        words = 30 if isinstance(view, SameView) else len(view.post.words)
+        return (1.5 + 0.2 * words + work) * self._pace * self._random.lognormvariate(0, 0.25)
 
     def _errs(self, difficulty: float) -> bool:
         return self._random.random() < _chance(difficulty - self._ability)
@@ -200,6 +212,20 @@ class Honest:
             lookalikes = [card for card in linked if key(card.name) == marked]
             return linked[self._random.choice(lookalikes or list(linked))]
         return bare
+
+    def _compare(self, one: Profile, other: Profile) -> bool | None:
+        """Whether two entities are one, or None if I cannot tell."""
+        meant = self._meant(one), self._meant(other)
+        if None in meant:
+            return resembles(one.entity.name, other.entity.name) if self._coin(0.5) else None
+        return (meant[0] == meant[1]) != self._errs(-_RECOGNITION)
+
+    def _meant(self, profile: Profile) -> str | None:
+        """The true entity behind a profile: that of its quoted mention, or else the one that bears its name."""
+        if profile.post and (spot := profile.spot):
+            facts = self._truth.sheet(profile.post).facts
+            return next((key(fact.entity) for fact in facts if fact.entity and _overlap(spot, fact.reading)), None)
+        return key(profile.entity.name) if self._truth.has_entity(profile.entity.name) else None
 
     def _coin(self, chance: float) -> bool:
         return self._random.random() < chance

@@ -4,10 +4,9 @@ from collections.abc import Callable, Generator, Sequence
 from random import Random
 from typing import Protocol
 
-from game.messages import AnyMove, Card, ChooseView, MarkView
+from game.messages import AnyMove, Card, View
 from game.strategies.truth import Truth
 
-View = MarkView | ChooseView
 # Yields KB queries, is sent what each found, and returns the move, so that any transport can drive it.
 Turn = Generator[str, list[Card], AnyMove]
 

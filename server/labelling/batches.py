@@ -1,17 +1,19 @@
 """Labelling the texts that have new moves or have gone stale, one batch and one revision at a time."""
 
-import time
 from collections import Counter
+from functools import partial
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 from sqlalchemy import Connection, Engine, bindparam, delete, func, select, update
 
 from scoring.consensus import Model, infer
-from scoring.promotion import count_voices, find_sightings
-from server.labelling.dossiers import Dossier, read_dossiers
+from scoring.promotion import Sighting, count_voices, find_sightings
+from server.labelling.dossiers import Dossier, is_unrevealed, read_dossiers
 from server.labelling.growth import Growth
 from server.labelling.outcomes import conclude
+from server.labelling.pairs import hear_votes
 from store.database import upsert
 from store.projects import project_by_id
 from store.revisions import claim_revision, read_head
@@ -21,7 +23,9 @@ _MOST_MOVES = 2000
 # Few enough that new answers do not wait long behind them.
 _MOST_STALE = 500
 
-_NEW_MOVES = select(moves.c.id, moves.c.text_id, moves.c.kind).where(moves.c.id > bindparam("after"))
+_NEW_MOVES = select(moves.c.id, moves.c.text_id, moves.c.duplicate_id, moves.c.kind).where(
+    moves.c.id > bindparam("after")
+)
 _NEW_MOVES = _NEW_MOVES.order_by(moves.c.id).limit(_MOST_MOVES)
 _STALE = select(stale.c.text_id).order_by(stale.c.text_id).limit(_MOST_STALE)
 _SAVE_TEXT = update(texts).where(texts.c.id == bindparam("text"))
@@ -49,7 +53,7 @@ class Labeller:
                 return False
             answers = Counter(move.text_id for move in news if move.kind == "answer")
             by_project: dict[int, list[Dossier]] = {}
-            for dossier in read_dossiers(db, {move.text_id for move in news}.union(stale_ids)):
+            for dossier in read_dossiers(db, {move.text_id for move in news if move.text_id}.union(stale_ids)):
                 by_project.setdefault(dossier.project_id, []).append(dossier)
             batches = [_Batch(db, each, self._model(db, id)) for id, each in by_project.items()]
 
@@ -59,6 +63,8 @@ class Labeller:
                 db.execute(delete(stale).where(stale.c.text_id.in_(stale_ids)))
             for batch in batches:
                 batch.save(db, revision + 1, answers)
+            if pair_ids := {move.duplicate_id for move in news if move.duplicate_id}:
+                _pay(db, hear_votes(db, pair_ids, partial(self._model, db)), revision + 1)
             db.commit()
         return goal is not None or len(news) == _MOST_MOVES or len(stale_ids) == _MOST_STALE
 
@@ -84,9 +90,9 @@ class _Batch:
         verdicts = dict(zip((d.text_id for d in dossiers), infer(model, [d.case for d in dossiers]), strict=True))
         # What the KB and the dealer learn, players can see. So they wait until a half-answered round is revealed.
         sightings = {
-            each.text_id: find_sightings(each.case, verdicts[each.text_id], project.settings)
+            each.text_id: _redirected(find_sightings(each.case, verdicts[each.text_id], project.settings), each)
             for each in dossiers
-            if not each.is_unrevealed()
+            if not is_unrevealed(each.moves)
         }
         readings = (link.reading for v in verdicts.values() for each in v.candidates for link in each.links[:1])
         self._growth = Growth(db, project, sightings, {each.entity or "" for each in readings if not each.entity_id})
@@ -100,21 +106,29 @@ class _Batch:
             brief = msgspec.json.encode(outcome.brief) if outcome.brief else None
             labels = msgspec.json.encode(outcome.labels)
             self._rows.append(row | {"labels": labels, "status": outcome.status, "brief": brief})
-            self._payouts += [
-                {"move_id": move.id, "member_id": move.member_id, "points": points, "at": time.time()}
-                for move, points in outcome.payouts
-            ]
+            self._payouts += outcome.payouts
 
     def save(self, db: Connection, revision: int, answers: Counter[int]) -> None:
         if self._rows:
             db.execute(_SAVE_TEXT, [row | {"revision": revision} for row in self._rows])
         if self._unrevealed:
             db.execute(_SAVE_TEXT, self._unrevealed)
-        if self._payouts:
-            pay = upsert(db, payouts)
-            changed = {"points": pay.excluded.points, "revision": revision}
-            pay = pay.on_conflict_do_update(index_elements=["move_id"], set_=changed)
-            db.execute(pay, [row | {"revision": revision} for row in self._payouts])
+        _pay(db, self._payouts, revision)
         if heard := sum(answers[dossier.text_id] for dossier in self._dossiers):
             db.execute(update(projects).where(projects.c.id == self._project.id).values(heard=projects.c.heard + heard))
         self._growth.save(db, revision)
+
+
+def _redirected(sightings: list[Sighting], dossier: Dossier) -> list[Sighting]:
+    """An entity that players proposed has no id in their answers, so staff's decisions reach it only here."""
+    if not dossier.redirects:
+        return sightings
+    return [replace(each, mention=dossier.redirects.mention(each.mention)) for each in sightings]
+
+
+def _pay(db: Connection, rows: list[dict[str, Any]], revision: int) -> None:
+    if rows:
+        pay = upsert(db, payouts)
+        changed = {"points": pay.excluded.points, "revision": revision}
+        pay = pay.on_conflict_do_update(index_elements=["move_id"], set_=changed)
+        db.execute(pay, [row | {"revision": revision} for row in rows])

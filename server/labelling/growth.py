@@ -11,6 +11,7 @@ from corpus.names import key
 from kb.catalog import Entry
 from kb.lookup import entities_named
 from scoring.promotion import Pair, Sighting, earns_promotion
+from server.labelling.pairs import propose_pairs
 from store.database import chunks, upsert
 from store.projects import Project
 from store.revisions import mark_stale
@@ -29,7 +30,7 @@ class Growth:
     ) -> None:
         self._db = db
         self._project = project
-        self._sightings = sightings
+        self._sightings = sightings = {id: [s for s in found if s.mention.entity] for id, found in sightings.items()}
         self._before: dict[int, list[Sighting]] = defaultdict(list)
         for ids in chunks(sightings):
             for text_id, stored in db.execute(_OF_TEXTS, {"ids": ids}):
@@ -39,6 +40,7 @@ class Growth:
         self._aliases = {(row["entity_id"], row["key"]): dict(row) for row in self._rows(db, aliases, pairs)}
         self._changed: set[Pair] = set()
         self._entities: dict[str, Sighting] = {}
+        self._entered: dict[str, tuple[Entry, set[str]]] = {}
         self._withdrawn: set[str] = set()
         self._waiting: set[int] = set()
 
@@ -124,8 +126,12 @@ class Growth:
         self._entities.setdefault(pair[0], best)
         name = best.mention.entity or ""
         named = self.named.setdefault(key(name), [])
-        if all(entry.id != pair[0] for entry in named):
-            named.append(Entry(pair[0], name, best.mention.type, best.mention.description, None, True))
+        entry = Entry(pair[0], name, best.mention.type, best.mention.description, best.mention.wikidata, True)
+        if all(each.id != entry.id for each in named):
+            named.append(entry)
+        # A researcher's own entities are taken to be different.
+        if not best.reference:
+            self._entered.setdefault(entry.id, (entry, set()))[1].add(pair[1])
         return True
 
     def save(self, db: Connection, revision: int) -> None:
@@ -150,6 +156,7 @@ class Growth:
             orphans = update(entities).where(ours, entities.c.id.in_(ids), ~entities.c.imported, ~supported)
             db.execute(orphans.values(listed=False, revision=revision))
         mark_stale(db, self._waiting)
+        propose_pairs(db, self._project.id, self._entered)
 
     def _save_evidence(self, db: Connection) -> None:
         changed = [text_id for text_id, found in self._sightings.items() if found != self._before[text_id]]

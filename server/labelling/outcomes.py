@@ -1,5 +1,7 @@
 """All that follows from one text's verdict: its labels, its status, its brief, and the points now due."""
 
+from typing import Any
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -10,7 +12,7 @@ from scoring.doubts import Doubts, Knowledge, find_doubts
 from scoring.points import arrived
 from scoring.promotion import Sighting, span_is_settled
 from scoring.verdicts import Verdict
-from server.labelling.dossiers import Dossier, Heard
+from server.labelling.dossiers import Dossier, pioneers
 from server.labelling.growth import Growth
 from store.settings import ProjectSettings
 
@@ -20,7 +22,7 @@ class Outcome(Struct):
     status: Status
     # None once the text has left play.
     brief: Brief | None
-    payouts: list[tuple[Heard, int]]
+    payouts: list[dict[str, Any]]
 
 
 def conclude(
@@ -37,7 +39,8 @@ def conclude(
         doubts, taboo = Doubts("reference", marks=1), []
     else:
         linked = {(each.mention.start, each.mention.end): each for each in sightings}
-        promoted = {span: each for span, each in linked.items() if growth.is_listed(each.pair)}
+        # A link to a deleted entity has nothing left to learn either.
+        promoted = {span: s for span, s in linked.items() if not s.mention.entity or growth.is_listed(s.pair)}
         labels = [_with_id(label, promoted.get((label.start, label.end))) for label in verdict.labels()]
         firm = {(each.start, each.end): each for each in verdict.candidates if span_is_settled(case, each, settings)}
         settled = [label for label in labels if (label.start, label.end) in firm]
@@ -56,12 +59,18 @@ def conclude(
         names = {move.answer.player: move.name for move in dossier.moves if move.answer}
         heard = [move.member_id for move in dossier.moves]
         brief = write_brief(doubts, taboo, case.answers, heard, names, model.reliability)
-    due = ((move, arrived(move.answer, case.answers, settled)) for move in dossier.pioneers() if move.answer)
-    return Outcome(labels, doubts.status, brief, [(move, points) for move, points in due if points != (move.paid or 0)])
+    due = (move.payout(arrived(move.answer, case.answers, settled)) for move in pioneers(dossier.moves) if move.answer)
+    return Outcome(labels, doubts.status, brief, [row for row in due if row])
 
 
 def _with_id(label: Mention, sighting: Sighting | None) -> Mention:
-    return replace(label, entity_id=sighting.mention.entity_id) if sighting else label
+    if sighting is None:
+        return label
+    link = sighting.mention
+    confidence = label.link_confidence if link.entity else None
+    return replace(
+        label, entity=link.entity, entity_id=link.entity_id, wikidata=link.wikidata, link_confidence=confidence
+    )
 
 
 def _taboo(sighting: Sighting) -> Mention:

@@ -31,7 +31,9 @@ def projects_due(db: Connection, now: float) -> list[int]:
 def refit(engine: Engine, project_id: int, since_cpu: float | None = None) -> None:
     started = time.process_time() if since_cpu is None else since_cpu
     labelled = union(
-        select(moves.c.text_id).join_from(members, moves).where(members.c.project_id == project_id),
+        select(moves.c.text_id)
+        .join_from(members, moves)
+        .where(members.c.project_id == project_id, moves.c.text_id.is_not(None)),
         select(texts.c.id).where(texts.c.project_id == project_id, texts.c.status == "reference"),
     )
     with engine.connect() as db:

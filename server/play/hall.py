@@ -13,11 +13,13 @@ from game import actions
 from game.deal import Deal
 from game.match import Match
 from game.messages import AnyMove, Card, Me, News, Promotion, Snapshot
+from game.rounds import MarkRound
 from game.rows import new_match_id
 from game.views import card, look_up, match_state, progress
 from matchmaking.dealer import RESERVED_SECONDS
 from matchmaking.dealing import make_rounds
 from matchmaking.lobby import Ticket, pair
+from matchmaking.pairs import Pairs
 from server.database import Database
 from server.play.library import Library
 from server.play.referee import Referee, Table
@@ -32,6 +34,7 @@ log = logging.getLogger("byname")
 class Hall:
     def __init__(self, project: Project, database: Database, tasks: Tasks, send: Send, speed: float) -> None:
         self.library = Library(database, project)
+        self.pairs = Pairs()
         self.referee = Referee(database, tasks, self._tell)
         self.sessions: dict[int, Session] = {}
         self._tasks = tasks
@@ -98,8 +101,14 @@ class Hall:
         else:
             await self.show(session)
 
-    def search(self, query: str) -> list[Card]:
-        return look_up(self.library.catalog, query)
+    def search(self, session: Session, query: str) -> list[Card]:
+        """Ranked for the post that the player has in front of them."""
+        context = ""
+        if self._is_playing(session.seat.member_id):
+            match = self.referee.seated[session.seat.member_id].match
+            if isinstance(round := match.deal.rounds[match.round], MarkRound):
+                context = " ".join([*round.passage.thread[-1:], round.passage.body])
+        return look_up(self.library.catalog, query, context)
 
     async def follow(self) -> None:
         """Takes in new labels, and tells players what they have brought about."""
@@ -152,11 +161,15 @@ class Hall:
             return
         settings, now = library.project.settings, time.time()
         seen = sessions[0].seen | sessions[1].seen if len(sessions) > 1 else sessions[0].seen
-        picks = library.dealer.pick(settings.rounds, seen, self._random, solo=len(sessions) == 1)
-        if picks:
+        until = now + RESERVED_SECONDS / self._speed
+        pair_round = self.pairs.take(seen, now, until)
+        picks = library.dealer.pick(settings.rounds - bool(pair_round), seen, self._random, solo=len(sessions) == 1)
+        if picks or pair_round:
             seats = [session.seat for session in sessions]
-            library.dealer.reserve(picks, (seat.member_id for seat in seats), now + RESERVED_SECONDS / self._speed)
+            library.dealer.reserve(picks, (seat.member_id for seat in seats), until)
             rounds = make_rounds(picks, len(seats), library.catalog, self._random)
+            if pair_round:
+                rounds.insert(len(rounds) * 3 // 4, pair_round)
             deal = Deal(new_match_id(now), library.project.id, now, self._speed, settings.types, seats, rounds)
             await self.referee.start(deal)
         elif len(sessions) > 1:
@@ -172,5 +185,5 @@ class Hall:
             if match.is_over(seat):
                 session.won += match.points(seat)
                 shown = (move for (_, place), move in match.moves.items() if place == seat and move.kind != "skipped")
-                session.seen.update(match.deal.rounds[move.round].passage.id for move in shown)
+                session.seen.update(match.deal.rounds[move.round].subject for move in shown)
             await self._send(session.sid, "progress", progress(match, seat, now, news_since=before.round))

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, func, select
 from game.deal import Seat
 from game.guests import guest_name
 from game.messages import Hello
-from game.rows import latest_match, texts_seen
+from game.rows import latest_match, subjects_seen
 from store import accounts
 from store.projects import Project, project_by_key
 from store.tables import payouts, seats
@@ -53,7 +53,7 @@ def open_session(db: Connection, sid: str, hello: Hello, token: str, address: st
         project.id,
         Seat(member_id, player.name, voice),
         player.guest,
-        texts_seen(db, member_id),
+        subjects_seen(db, member_id),
         won,
         points_arrived(db, [member_id]).get(member_id, 0),
         latest_match(db, member_id),

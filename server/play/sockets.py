@@ -25,6 +25,7 @@ from store.projects import project_by_id
 
 LARGEST_MESSAGE = 256_000
 _FOLLOW_SECONDS = 0.2
+_PAIRS_SECONDS = 5
 _SWEEP_SECONDS = 30
 _OK = Reply(ok=True)
 
@@ -34,7 +35,7 @@ Handler = Callable[[Hall, Session, Any], Awaitable[Reply | None]]
 
 
 async def _search(hall: Hall, session: Session, message: Search) -> Reply:
-    return Reply(ok=True, entities=hall.search(message.query))
+    return Reply(ok=True, entities=hall.search(session, message.query))
 
 
 EVENTS: dict[str, tuple[Any, Handler]] = {
@@ -79,6 +80,7 @@ class Sockets:
     def start(self) -> None:
         self._tasks.every(_FOLLOW_SECONDS, self._follow)
         self._tasks.every(_SWEEP_SECONDS, self._sweep)
+        self._tasks.every(max(_PAIRS_SECONDS / self._speed, 0.5), self._read_pairs)
         self._tasks.every(_SWEEP_SECONDS / self._speed, self._expire)
 
     async def close_signin(self, token: str) -> None:
@@ -147,12 +149,17 @@ class Sockets:
                     project = await self._database.run(project_by_id, project_id)
                     hall = Hall(project, self._database, self._tasks, self._send, self._speed)
                     await hall.follow()
+                    await self._database.run(hall.pairs.read, project_id)
                     self._halls[project_id] = hall
         return self._halls[project_id]
 
     async def _follow(self) -> None:
         for hall in list(self._halls.values()):
             await hall.follow()
+
+    async def _read_pairs(self) -> None:
+        for project_id, hall in list(self._halls.items()):
+            await self._database.run(hall.pairs.read, project_id)
 
     async def _sweep(self) -> None:
         """Restarts the clocks of matches that a stopped server left."""

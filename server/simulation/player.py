@@ -6,8 +6,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from time import monotonic
 
-from game.messages import AnyMove, Leave, PassMove, Play, Progress, Reply, Search, Snapshot
-from game.strategies import Strategy, View
+from game.messages import AnyMove, Leave, PassMove, Play, Progress, Reply, Search, Snapshot, View
+from game.strategies import Strategy
 from server.simulation.client import Client, Event
 
 # Real seconds.

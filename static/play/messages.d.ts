@@ -65,7 +65,19 @@ export interface ChooseView {
   options: Spot[];
 }
 
-export type View = MarkView | ChooseView;
+export interface Profile {
+  entity: Card;
+  aliases: string[];
+  post?: Post;
+  spot?: Spot;
+}
+
+export interface SameView {
+  kind: "same";
+  profiles: Profile[];
+}
+
+export type View = MarkView | ChooseView | SameView;
 
 export interface Said {
   marks?: Spot[];

@@ -29,4 +29,11 @@ def owner(name: str, target: str, *, nullable: bool = False, **options: Any) -> 
 
 
 def partial(*columns: str, where: str, unique: bool = False) -> Index:
-    return Index(None, *columns, unique=unique, sqlite_where=text(where), postgresql_where=text(where))
+    # SQLite uses the index only if it is worded as the queries are, and there a bare flag becomes "flag = 1".
+    return Index(
+        None,
+        *columns,
+        unique=unique,
+        sqlite_where=text(f"{where} = 1" if where.isidentifier() else where),
+        postgresql_where=text(where),
+    )

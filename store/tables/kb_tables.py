@@ -44,6 +44,7 @@ aliases = Table(
     required("note", Words),  # the one that hints show
     Column("finders", LargeBinary),  # the members whose answers promoted it
     required("revision", BigInteger),
+    partial("project_id", "key", where="promoted"),
     Index(None, "project_id", "revision"),
 )
 

@@ -21,7 +21,7 @@ BARD, OSLO = mention(TEXT, "Bard", entity="William Shakespeare"), mention(TEXT, 
 
 
 def marking(recording=None, hints=(), taboo=(), passage=PASSAGE):
-    return MarkRound(passage, recording, [list(hints)] * 2, list(taboo), list(hints))
+    return MarkRound(recording, passage, [list(hints)] * 2, list(taboo), list(hints))
 
 
 def start(*rounds, seats=2):
@@ -64,7 +64,7 @@ def test_a_taboo_mention_cannot_be_marked():
 
 def test_each_seat_has_its_own_order_of_options():
     def choose(*choices):
-        match = start(ChooseRound(PASSAGE, None, [BARD, mention(TEXT, "Bard")], [[0, 1], [1, 0]]))
+        match = start(ChooseRound(None, PASSAGE, [BARD, mention(TEXT, "Bard")], [[0, 1], [1, 0]]))
         for seat, choice in enumerate(choices):
             match = actions.after(match, actions.play(match, seat, ChooseMove(choice, match="m", round=0), {}, 1))
         return match.reveals[0][0]

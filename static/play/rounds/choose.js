@@ -2,74 +2,34 @@
 
 import { Board } from "../../board/board.js";
 import { sameSpan, wording } from "../../board/spans.js";
-import { button, el, isolated, isSpokenFor, keycap } from "../../dom.js";
+import { el, isolated } from "../../dom.js";
 import { postInThread, quotation, typeTag } from "../pieces.js";
-import { partnerName, typeName } from "../words.js";
-import { awardChips } from "./awards.js";
+import { typeName } from "../words.js";
+import { ballot, choiceOf, tally } from "./ballot.js";
 
-/** @import { Span } from "../../board/spans.js" */
-/** @import { ChooseView, Reveal, Said, Spot } from "../messages.js" */
+/** @import { ChooseView, Reveal, Spot } from "../messages.js" */
 /** @import { Host, Revealed, Round } from "./kinds.js" */
 
 /** @type {(view: ChooseView, types: string[], host: Host) => Round} */
 export function playChoose(view, types, host) {
   const board = new Board(view.post);
-  const spotlight = (/** @type {Span} */ span) =>
-    board.paint([{ first: span.first, last: span.last, kind: "selected" }]);
-  const all = choices(view, types).map(({ choice, label }) => {
-    const key = String(choice === null ? 0 : choice + 1);
-    const answer = () => host.answer({ kind: "choose", choice });
-    const element = button({ class: "button option", "aria-keyshortcuts": key }, answer, keycap(key), label);
-    const span = choice === null ? extent(view) : view.options[choice];
-    for (const event of ["pointerenter", "focus"]) element.addEventListener(event, () => spotlight(span));
-    for (const event of ["pointerleave", "blur"]) element.addEventListener(event, () => spotlight(extent(view)));
-    return { choice, key, element };
-  });
-  const controls = el("fieldset", { class: "choices" }, ...all.map(({ element }) => element));
-  spotlight(extent(view));
-  return {
-    heading: question(view),
-    post: postInThread(view.post, board),
-    controls,
-    key: (event) => isSpokenFor(event) || all.find(({ key }) => key === event.key)?.element.click(),
-    lock(locked) {
-      controls.disabled = locked;
-      const chosen = host.move?.kind === "choose" ? host.move.choice : choiceOf(host.match?.mine);
-      for (const { choice, element } of all) element.classList.toggle("chosen", locked && choice === chosen);
-    },
-    unfinished: () => ({ kind: "pass" }),
-  };
+  spotlight(board, view, null);
+  const choosing = ballot(choices(view, types), host, (choice) => spotlight(board, view, choice));
+  return { heading: question(view), post: postInThread(view.post, board), ...choosing };
 }
 
 /** @type {(view: ChooseView, reveal: Reveal, types: string[]) => Revealed} */
 export function revealChoose(view, reveal, types) {
-  const [mine, theirs] = [choiceOf(reveal.mine), choiceOf(reveal.theirs)];
   const board = new Board(view.post);
-  const { first, last } = view.options[mine ?? -1] ?? extent(view);
-  board.paint([{ first, last, kind: "selected" }]);
-  const rows = choices(view, types).map(({ choice, label }) =>
-    el(
-      "li",
-      { class: choice === mine && reveal.points > 0 ? "option agreed" : "option" },
-      label,
-      el(
-        "span",
-        { class: "voters" },
-        choice === mine && el("span", { class: "tag yours" }, "You"),
-        choice === theirs && el("span", { class: "tag theirs" }, isolated(partnerName(reveal.partner))),
-      ),
-      choice === mine && awardChips(reveal.awards, reveal),
-    ),
-  );
-  return {
-    post: postInThread({ ...view.post, thread: [] }, board),
-    account: el("ul", { class: "ledger" }, ...rows),
-    unanimous: mine === theirs,
-  };
+  spotlight(board, view, choiceOf(reveal.mine) ?? null);
+  return { post: postInThread({ ...view.post, thread: [] }, board), ...tally(choices(view, types), reveal) };
 }
 
-/** An option's index, null for none of them, or undefined for no answer. @param {Said} [said] */
-const choiceOf = (said) => (!said || said.silent ? undefined : (said.choice ?? null));
+/** Light up one option's words, or those of them all. @type {(board: Board, view: ChooseView, choice: number | null) => void} */
+function spotlight(board, view, choice) {
+  const { first, last } = view.options[choice ?? -1] ?? extent(view);
+  board.paint([{ first, last, kind: "selected" }]);
+}
 
 /** All the words that any reading covers. @param {ChooseView} view */
 function extent({ options }) {

@@ -3,6 +3,7 @@
 import { playChoose, revealChoose } from "./choose.js";
 import { playMark } from "./mark.js";
 import { revealMark } from "./mark-reveal.js";
+import { playSame, revealSame } from "./same.js";
 
 /** @import { Answer, Reveal, View } from "../messages.js" */
 /** @import { Session } from "../session.js" */
@@ -37,6 +38,7 @@ import { revealMark } from "./mark-reveal.js";
 const KINDS = {
   mark: { play: playMark, reveal: revealMark },
   choose: { play: playChoose, reveal: revealChoose },
+  same: { play: playSame, reveal: revealSame },
 };
 
 /** @param {View} view */

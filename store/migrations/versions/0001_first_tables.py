@@ -63,6 +63,14 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_aliases_project_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("project_id", "entity_id", "key", name="pk_aliases"),
     )
+    op.create_index(
+        "ix_aliases_project_id_key",
+        "aliases",
+        ["project_id", "key"],
+        unique=False,
+        sqlite_where=sa.text("promoted = 1"),
+        postgresql_where=sa.text("promoted"),
+    )
     op.create_index("ix_aliases_project_id_revision", "aliases", ["project_id", "revision"], unique=False)
     op.create_table(
         "changes",
@@ -119,7 +127,7 @@ def upgrade() -> None:
         "entities",
         ["project_id"],
         unique=False,
-        sqlite_where=sa.text("edited"),
+        sqlite_where=sa.text("edited = 1"),
         postgresql_where=sa.text("edited"),
     )
     op.create_index("ix_entities_project_id_key", "entities", ["project_id", "key"], unique=False)

@@ -1,0 +1,70 @@
+"""Dealing pairs of entities that may be one."""
+
+from collections.abc import Set
+
+import msgspec
+from sqlalchemy import Connection, select
+
+from corpus.records import Mention
+from game.messages import Profile
+from game.rounds import Passage, Recording, SameRound
+from game.rows import ANSWER
+from game.views import card
+from kb.catalog import Entry
+from kb.duplicates import open_pairs
+from scoring.promotion import Sighting
+from store.tables import aliases, evidence, members, moves, players, texts
+
+_IN_PLAY = 24
+_ALIASES_SHOWN = 4
+
+
+class Pairs:
+    def __init__(self) -> None:
+        # Each with the number of votes that it had when it was read.
+        self._rounds: dict[int, tuple[int, SameRound]] = {}
+        self._held: dict[int, float] = {}
+
+    def read(self, db: Connection, project_id: int) -> None:
+        """Blocks. It replaces the rounds in one step, so the event loop may go on dealing."""
+        rounds = {}
+        for pair in open_pairs(db, project_id, ["open"], _IN_PLAY):
+            votes = pair.same + pair.different
+            known = self._rounds.get(pair.id)
+            if known is None or known[0] != votes:
+                profiles = [_profile(db, project_id, entry) for entry in (pair.one, pair.other)]
+                known = votes, SameRound(_recording(db, pair.id), pair.id, profiles)
+                self._held.pop(pair.id, None)
+            rounds[pair.id] = known
+        self._rounds = rounds
+
+    def take(self, seen: Set[int], now: float, until: float) -> SameRound | None:
+        """A pair that nobody else holds, which is then held until it is voted on or `until`."""
+        for pair_id, (_, round) in self._rounds.items():
+            if round.subject not in seen and self._held.get(pair_id, 0) <= now:
+                self._held[pair_id] = until
+                return round
+        return None
+
+
+def _profile(db: Connection, project_id: int, entry: Entry) -> Profile:
+    a, e = aliases.c, evidence.c
+    listed = select(a.wording).where(a.project_id == project_id, a.entity_id == entry.id, a.imported | a.promoted)
+    wordings = [each for each in db.scalars(listed.order_by(a.uses.desc()).limit(_ALIASES_SHOWN)) if each != entry.name]
+    quotable = select(texts.c.body, e.sighting).join_from(evidence, texts)
+    quotable = quotable.where(e.project_id == project_id, e.entity_id == entry.id)
+    # A text that may be dealt again, or serve as a check, must not be shown with its answer.
+    if row := db.execute(quotable.where(texts.c.status == "finished", ~texts.c.reserved).limit(1)).first():
+        passage, label = Passage(0, "", row.body, []), msgspec.json.decode(row.sighting, type=Sighting).mention
+        return Profile(card(entry), wordings, passage.post(), passage.spot(Mention(label.start, label.end, label.type)))
+    return Profile(card(entry), wordings)
+
+
+def _recording(db: Connection, pair_id: int) -> Recording | None:
+    query = select(players.c.name, moves.c.answer, moves.c.live, moves.c.match_id).select_from(
+        moves.join(members).join(players)
+    )
+    rows = db.execute(query.where(moves.c.duplicate_id == pair_id).order_by(moves.c.id)).all()
+    matches = [row.match_id for row in rows]
+    revealed = (row for row in rows if row.answer and matches.count(row.match_id) > row.live)
+    return next((Recording(row.name, ANSWER.decode(row.answer)) for row in revealed), None)

@@ -1,0 +1,91 @@
+"""Duplicates in the KB: proposing pairs as entities enter, and acting on players' votes."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Set
+from contextlib import suppress
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, func, select, update
+
+from corpus.errors import Refusal
+from corpus.names import key
+from kb import curation
+from kb.catalog import Entry
+from kb.duplicates import propose
+from scoring.consensus import Model
+from scoring.duplicates import count_votes, decide, may_be_one
+from scoring.points import arrived
+from scoring.spelling import bare_name
+from server.labelling.dossiers import is_unrevealed, pioneers, read_moves
+from store.database import chunks
+from store.projects import project_by_id
+from store.tables import aliases, duplicates, entities, moves
+
+_MOST_ALIKE = 3
+_MOST_LONGER = 20
+
+
+def propose_pairs(db: Connection, project_id: int, entered: Mapping[str, tuple[Entry, Set[str]]]) -> None:
+    """`entered` has entities that players have just given an alias, each with those aliases' keys."""
+    wanted = {
+        entity_id: {key(entry.name), key(bare_name(entry.name)), *keys} for entity_id, (entry, keys) in entered.items()
+    }
+    e, a = entities.c, aliases.c
+    columns = (e.id, e.name, e.type, e.description, e.wikidata, e.listed)
+    by_name = select(e.key, *columns).where(e.project_id == project_id, e.listed)
+    by_alias = select(a.key, *columns).join_from(
+        aliases, entities, (e.project_id == a.project_id) & (e.id == a.entity_id)
+    )
+    by_alias = by_alias.where(a.project_id == project_id, e.listed, a.promoted)
+    found: dict[str, list[Entry]] = defaultdict(list)
+    for run in chunks(set().union(*wanted.values())):
+        for found_key, *fields in db.execute(by_name.where(e.key.in_(run)).union(by_alias.where(a.key.in_(run)))):
+            found[found_key].append(Entry(*fields))
+    # "Phoenix" must also find "Phoenix, Arizona".
+    longer = by_name.where(e.key > bindparam("name"), e.key < bindparam("end")).order_by(e.key).limit(_MOST_LONGER)
+    pairs = []
+    for entity_id, (entry, keys) in entered.items():
+        others = [(other, {shared}) for shared in wanted[entity_id] for other in found[shared]]
+        rows = db.execute(longer, {"name": key(entry.name), "end": key(entry.name) + chr(sys.maxunicode)})
+        others += [(Entry(*fields), {name_key}) for name_key, *fields in rows]
+        alike = {other.id for other, its_keys in others if may_be_one(entry, keys, other, its_keys)}
+        pairs += [(entity_id, other_id) for other_id in sorted(alike)[:_MOST_ALIKE]]
+    propose(db, project_id, pairs)
+
+
+def hear_votes(db: Connection, pair_ids: Iterable[int], model_of: Callable[[int], Model]) -> list[dict[str, Any]]:
+    """Tallies each pair, and merges it if that is the verdict. Returns the payouts that are due."""
+    due = []
+    heard = read_moves(db, moves.c.duplicate_id, pair_ids)
+    for pair in db.execute(select(duplicates).where(duplicates.c.id.in_(heard))).all():
+        if is_unrevealed(heard[pair.id]):
+            continue
+        answers = [move.answer for move in heard[pair.id] if move.answer]
+        due += [move.payout(arrived(move.answer, answers, [])) for move in pioneers(heard[pair.id]) if move.answer]
+        if pair.status != "open":
+            continue
+        settings = project_by_id(db, pair.project_id).settings
+        same, different = count_votes(answers, model_of(pair.project_id).reliability)
+        status = decide(same, different, settings)
+        if status == "open" and sum(move.kind == "pass" for move in heard[pair.id]) >= settings.most_answers:
+            status = "disputed"
+        db.execute(
+            update(duplicates).where(duplicates.c.id == pair.id).values(status=status, same=same, different=different)
+        )
+        if status == "same":
+            _merge(db, pair.project_id, (pair.one, pair.other))
+    return [row for row in due if row]
+
+
+def _merge(db: Connection, project_id: int, entity_ids: tuple[str, str]) -> None:
+    """A researcher's entity outlasts one that players made, and a name with a qualifier outlasts one without."""
+    e, a = entities.c, aliases.c
+    uses = select(func.sum(a.uses)).where(a.project_id == e.project_id, a.entity_id == e.id).scalar_subquery()
+    rows = db.execute(select(entities, uses.label("uses")).where(e.project_id == project_id, e.id.in_(entity_ids)))
+    lesser, greater = sorted(
+        rows, key=lambda row: (row.imported, bool(row.wikidata), len(row.name.split()), row.uses or 0, row.id)
+    )
+    # Staff may have got there first.
+    with suppress(Refusal):
+        curation.merge(db, project_id, lesser.id, greater.id, None)
