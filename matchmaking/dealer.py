@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from corpus.records import Mention
 from game.rounds import Passage, Recording
+from kb.usage import UNTAUGHT, Usage
 from matchmaking.briefs import Brief, Question
 
 # Long enough for a match. After it, a text that was dealt but not answered is offered to others.
@@ -29,6 +30,9 @@ class Stock(Struct):
     brief: Brief
     # Members who hold it but have not been heard yet: for which question, if any, and until when.
     dealt: dict[int, tuple[int | None, float]] = {}
+    # What hints are made from: the tagger's guesses, and how the project uses the KB's aliases.
+    guessed: list[Mention] = []
+    usage: Usage = UNTAUGHT
 
     def wanted(self) -> list[Question | None]:
         """The rounds that nobody holds yet. None is a Mark round."""
@@ -59,12 +63,16 @@ class Dealer:
         self._marks: dict[int, Stock] = {}
         self._questions: dict[int, Stock] = {}
         self.references: dict[int, Stock] = {}
+        self.usage = UNTAUGHT
+
+    def stocks(self) -> list[Stock]:
+        return [*self._started.values(), *self.fresh.values(), *self.references.values()]
 
     def get(self, text_id: int) -> Stock | None:
         return self._started.get(text_id) or self.fresh.get(text_id) or self.references.get(text_id)
 
     def add(self, stock: Stock) -> None:
-        text_id = stock.passage.id
+        text_id, stock.usage = stock.passage.id, self.usage
         if stock.reference:
             self.references[text_id] = stock
         elif stock.brief.heard:

@@ -30,7 +30,8 @@ def _round(pick: Pick, seats: int, catalog: Catalog, random: Random) -> AnyRound
         orders = [random.sample(range(count), count) for _ in range(seats)]
         return ChooseRound(pick.recording, stock.passage, question.options, orders)
     # A reference text's own labels would give it away.
-    suggested = suggest(catalog, stock.passage.tokens, () if stock.reference else stock.given)
+    given = () if stock.reference else stock.given
+    suggested = suggest(catalog, stock.passage.tokens, given, stock.guessed, stock.usage)
     taboo = stock.brief.taboo
     machine = [hint for hint in suggested if not any(map(hint.overlaps, taboo))]
     return MarkRound(pick.recording, stock.passage, [[] if stock.passage.blind else machine] * seats, taboo, machine)

@@ -9,11 +9,12 @@ from sqlalchemy import ColumnElement, Connection, Row, select
 
 from corpus.records import Mention
 from game.rounds import Passage
+from kb.usage import Usage
 from matchmaking.briefs import Brief
 from matchmaking.dealer import Dealer, Stock
 from store.database import chunks
 from store.projects import Project
-from store.tables import texts
+from store.tables import guesses, lessons, tagging, texts
 
 THREAD_DEPTH = 4
 # Plenty to measure players by, however many the project has.
@@ -28,6 +29,12 @@ class Briefing(Struct):
     briefs: dict[int, Brief | None]
     # Texts in play that the dealer did not hold.
     stocks: list[Stock]
+
+
+class Tagged(Struct):
+    revision: int
+    guesses: dict[int, list[Mention]]
+    usage: Usage | None
 
 
 def read_fresh(db: Connection, project: Project, after: int, count: int) -> tuple[list[Stock], int | None]:
@@ -70,10 +77,39 @@ def apply_briefing(dealer: Dealer, briefing: Briefing) -> None:
         dealer.add(stock)
 
 
+def read_tagged(db: Connection, project_id: int, after: int, dealer: Dealer) -> Tagged | None:
+    """What the tagging job has done since its revision `after`, if anything."""
+    revision = db.scalar(select(tagging.c.revision).where(tagging.c.project_id == project_id)) or 0
+    if revision == after:
+        return None
+    query = select(guesses.c.text_id, guesses.c.mentions)
+    query = query.where(guesses.c.project_id == project_id, guesses.c.revision > after)
+    if after:
+        rows = [row for row in db.execute(query) if dealer.get(row.text_id)]
+    else:
+        held = chunks(stock.passage.id for stock in dealer.stocks())
+        rows = [row for ids in held for row in db.execute(query.where(guesses.c.text_id.in_(ids)))]
+    newer = select(lessons.c.usage).where(lessons.c.project_id == project_id, lessons.c.revision > after)
+    stored = db.scalar(newer.order_by(lessons.c.revision.desc()).limit(1))
+    usage = msgspec.json.decode(stored, type=Usage) if stored else None
+    return Tagged(revision, {text_id: _MENTIONS.decode(mentions) for text_id, mentions in rows}, usage)
+
+
+def apply_tagged(dealer: Dealer, tagged: Tagged) -> None:
+    for text_id, guessed in tagged.guesses.items():
+        if stock := dealer.get(text_id):
+            stock.guessed = guessed
+    if tagged.usage:
+        dealer.usage = tagged.usage
+        for stock in dealer.stocks():
+            stock.usage = tagged.usage
+
+
 def _rows(
     db: Connection, project: Project, *where: ColumnElement[bool], limit: int | None = None
 ) -> Sequence[Row[Any]]:
-    query = select(texts).where(texts.c.project_id == project.id, *where)
+    query = select(texts, guesses.c.mentions).outerjoin_from(texts, guesses)
+    query = query.where(texts.c.project_id == project.id, *where)
     return db.execute(query.order_by(texts.c.draw).limit(limit) if limit else query).all()
 
 
@@ -88,7 +124,8 @@ def _stocks(db: Connection, project: Project, rows: Sequence[Row[Any]]) -> list[
         passage = Passage(row.id, row.source_id, row.body, list(reversed(thread.values())), row.blind)
         voices = project.settings.blind_voices if row.blind else project.settings.settle_voices
         brief = _BRIEF.decode(row.brief) if row.brief else Brief(marks=voices, weight=voices)
-        stocks.append(Stock(passage, _MENTIONS.decode(row.given or b"[]"), row.status == "reference", brief))
+        given, guessed = (_MENTIONS.decode(stored or b"[]") for stored in (row.given, row.mentions))
+        stocks.append(Stock(passage, given, row.status == "reference", brief, guessed=guessed))
     return stocks
 
 

@@ -17,7 +17,7 @@ from server.accounts import pages as account_pages
 from server.accounts.signins import current_player
 from server.context import Services
 from server.database import Database
-from server.labelling.supervisor import keep_labelling
+from server.labelling.supervisor import keep_running
 from server.play.sockets import Sockets
 from server.settings import Settings
 from server.tasks import Tasks
@@ -48,7 +48,8 @@ def create_app(settings: Settings, engine: Engine) -> Any:
 
     @app.before_serving
     async def start() -> None:
-        tasks.start(keep_labelling(settings.database_url))
+        for job in ("labelling", "tagging"):
+            tasks.start(keep_running(job, settings.database_url))
         sockets.start()
 
     @app.after_serving

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, Engine, func, select
 
-from store.tables import aliases, duplicates, members, models, moves, payouts, players, seats, texts
+from store.tables import aliases, duplicates, members, models, moves, payouts, players, seats, tagging, texts
 
 
 class Counts(Struct):
@@ -39,7 +39,10 @@ def count_project(engine: Engine, project_id: int) -> Counts:
             answers=sum(answers.values()) + (db.scalar(on_pairs) or 0),
             answers_on_finished=answers.get("finished", 0),
             aliases_promoted=db.scalar(promoted) or 0,
-            fitting_seconds=db.scalar(select(models.c.cpu_seconds).where(models.c.project_id == project_id)) or 0,
+            fitting_seconds=sum(
+                db.scalar(select(table.c.cpu_seconds).where(table.c.project_id == project_id)) or 0
+                for table in (models, tagging)
+            ),
         )
 
 

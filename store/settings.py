@@ -37,7 +37,7 @@ class ProjectSettings(Struct, frozen=True):
     blind_voices: int = 3
     check_share: float = 0.2
     seed: int = 0
-    tagger: Literal["builtin", "nltk", "transformer"] = "builtin"
+    tagger: Literal["builtin", "nltk", "transformer", "none"] = "builtin"
     transformer: str = "dslim/bert-base-NER"
     # Whether the KB's pages are open to everyone.
     published: bool = False

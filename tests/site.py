@@ -33,8 +33,8 @@ class Site(ExitStack):
         self.server = None
 
     def project(self, posts, *, name="main", public=False, **settings):
-        """A project with these strings or Texts, and no blind sample unless it is asked for."""
-        settings = ProjectSettings(**{"blind_share": 0, **settings})
+        """A project with these strings or Texts, and no blind sample or tagger unless it is asked for."""
+        settings = ProjectSettings(**{"blind_share": 0, "tagger": "none", **settings})
         project = create_project(self.engine, name, public=public, settings=settings)
         import_texts(self.engine, project, as_texts(posts))
         return project

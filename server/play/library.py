@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select
 
 from kb.catalog import Catalog, Changes, Sense, read_changes
 from matchmaking.dealer import Dealer
-from matchmaking.supply import Briefing, apply_briefing, read_briefing, read_fresh
+from matchmaking.supply import Briefing, Tagged, apply_briefing, apply_tagged, read_briefing, read_fresh, read_tagged
 from server.database import Database
 from server.play.sessions import points_arrived
 from store.database import chunks
@@ -39,14 +39,18 @@ class Library:
         self.catalog = Catalog()
         self._database = database
         self._lock = asyncio.Lock()
-        self._revision = 0
+        self._revision = self._tagging_revision = 0
         # Where in the seeded order fresh texts go on. None when they have run out.
         self._draw: int | None = -1
 
     async def follow(self) -> Tidings:
         """Takes in what has changed in the database."""
         async with self._lock:
-            if (update := await self._database.run(self._read)) is None:
+            tagged, update = await self._database.run(self._read)
+            if tagged:
+                self._tagging_revision = tagged.revision
+                apply_tagged(self.dealer, tagged)
+            if update is None:
                 return Tidings()
             if update.project.edition != self.project.edition:
                 self.dealer.fresh.clear()
@@ -55,7 +59,11 @@ class Library:
             apply_briefing(self.dealer, update.briefing)
             return Tidings(self.catalog.apply(update.changes), update.arrived)
 
-    def _read(self, db: Connection) -> _Update | None:
+    def _read(self, db: Connection) -> tuple[Tagged | None, _Update | None]:
+        # In this order, so that a text that enters the working set has guesses at least as new.
+        return read_tagged(db, self.project.id, self._tagging_revision, self.dealer), self._read_update(db)
+
+    def _read_update(self, db: Connection) -> _Update | None:
         revision, _ = read_head(db)
         if revision == self._revision:
             return None

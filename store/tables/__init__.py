@@ -11,6 +11,7 @@ from store.tables.kb_tables import aliases, entities, evidence
 from store.tables.labelling_tables import head, models, stale
 from store.tables.play_tables import matches, moves, payouts, seats
 from store.tables.projects_tables import projects, texts
+from store.tables.tagging_tables import guesses, lessons, tagging
 
 __all__ = [
     "aliases",
@@ -18,8 +19,10 @@ __all__ = [
     "duplicates",
     "entities",
     "evidence",
+    "guesses",
     "head",
     "invitations",
+    "lessons",
     "matches",
     "members",
     "metadata",
@@ -32,5 +35,6 @@ __all__ = [
     "seats",
     "signins",
     "stale",
+    "tagging",
     "texts",
 ]

@@ -141,6 +141,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("token_hash", name="pk_invitations"),
     )
     op.create_table(
+        "lessons",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("base", Words, nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.Column("usage", sa.LargeBinary(), nullable=False),
+        sa.Column("examples", sa.Integer(), nullable=False),
+        sa.Column("state", Words, nullable=False),
+        sa.Column("trained_at", sa.Double(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_lessons_project_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("project_id", "base", name="pk_lessons"),
+    )
+    op.create_table(
         "matches",
         sa.Column("id", Words, nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
@@ -194,6 +207,14 @@ def upgrade() -> None:
     )
     op.create_index("ix_signins_player_id", "signins", ["player_id"], unique=False)
     op.create_table(
+        "tagging",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("cpu_seconds", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_tagging_project_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("project_id", name="pk_tagging"),
+    )
+    op.create_table(
         "texts",
         sa.Column("id", RowId, nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
@@ -239,6 +260,18 @@ def upgrade() -> None:
     op.create_index(
         "ix_evidence_project_id_entity_id_key", "evidence", ["project_id", "entity_id", "key"], unique=False
     )
+    op.create_table(
+        "guesses",
+        sa.Column("text_id", RowId, nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("mentions", sa.LargeBinary(), nullable=False),
+        sa.Column("made_by", Words, nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_guesses_project_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["text_id"], ["texts.id"], name="fk_guesses_text_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("text_id", name="pk_guesses"),
+    )
+    op.create_index("ix_guesses_project_id_revision", "guesses", ["project_id", "revision"], unique=False)
     op.create_table(
         "moves",
         sa.Column("id", RowId, nullable=False),

@@ -1,0 +1,58 @@
+"""`byname tag`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import click
+
+from server.cli import options
+from server.cli.output import open_output, plural, say
+
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
+
+    from store.projects import Project
+
+
+@click.command("tag")
+@click.argument("file", type=options.FILE)
+@options.project
+@click.option(
+    "--tagger",
+    type=click.Choice(["builtin", "nltk", "transformer"], case_sensitive=False),
+    help="Default: the project's.",
+)
+@options.encoding
+@options.output
+def command(
+    file: Path,
+    project: str | None,
+    tagger: Literal["builtin", "nltk", "transformer"] | None,
+    encoding: str,
+    output: Path | None,
+) -> None:
+    """Write any texts with the machine's mentions and links, from all that the project has learned."""
+    from corpus.formats.native import read_texts, write_records
+    from server.tagging.machine import prepare_machine
+
+    with open_output(output) as out:
+        machine = prepare_machine(_source(project), tagger)
+        written = write_records(machine.tag(read_texts(file, encoding)), out)
+    say(f"Tagged {plural(written, 'text')}. {machine.summary}".strip())
+
+
+def _source(name: str | None) -> "tuple[Engine, Project] | None":
+    """The project, if there is one. Makes no database."""
+    from corpus.errors import Refusal
+    from server.settings import read_settings
+    from store.database import connect
+    from store.projects import find_project, require_project
+
+    url = connect(read_settings().database_url).url
+    if url.get_backend_name() == "sqlite" and not Path(url.database or "").exists():
+        if name:
+            raise Refusal(f"There is no project called {name!r}: make one with `byname import FILE`.")
+        return None
+    engine = options.open_engine()
+    found = require_project(engine, name) if name else find_project(engine, None)
+    return (engine, found) if found else None
