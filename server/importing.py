@@ -14,6 +14,7 @@ from sqlalchemy import Connection, Engine, bindparam, delete, insert, select, up
 from corpus.errors import Refusal
 from corpus.names import key
 from corpus.records import Mention, Text
+from corpus.types import TypeMap
 from kb.catalog import Entry
 from kb.ids import given_id
 from kb.lookup import entities_named
@@ -22,8 +23,6 @@ from store.projects import Project, project_by_id, save_settings
 from store.revisions import mark_stale, next_revision
 from store.tables import projects, texts
 
-MOST_TYPES = 64
-_USUAL_TYPES = {"per": "person", "org": "organization", "loc": "location", "misc": "other"}
 _KNOWN = select(texts.c.source_id, texts.c.id, texts.c.body, texts.c.status, texts.c.given).where(
     texts.c.project_id == bindparam("project"), texts.c.source_id.in_(bindparam("ids"))
 )
@@ -65,7 +64,7 @@ class _Intake:
     def __init__(self, project: Project, reference: bool) -> None:
         self.project = project
         self.counts = Imported()
-        self.types = {key(name) or name: name for name in project.settings.types}
+        self.types = TypeMap(project.settings.types)
         self._reference = reference
         # Hashes of ids and bodies, so that a million texts fit in memory.
         self._bodies: dict[int, int] = {}
@@ -113,10 +112,7 @@ class _Intake:
         }
 
     def _mention(self, mention: Mention, named: dict[str, list[Entry]], is_reference: bool) -> Mention:
-        folded = key(mention.type) or mention.type
-        type = self.types.get(folded) or self.types.setdefault(_USUAL_TYPES.get(folded, folded), mention.type)
-        if len(self.types) > MOST_TYPES:
-            raise Refusal(f"The mentions have over {MOST_TYPES} types, such as {type!r}: map them to fewer.")
+        type = self.types.resolve(mention.type)
         entity_id = mention.entity_id
         if mention.entity and not entity_id:
             alike = [
@@ -153,7 +149,7 @@ def _store(engine: Engine, intake: _Intake, steps: Iterator[_Step]) -> None:
             heard = projects.c.heard + intake.counts.reference
             db.execute(update(projects).where(projects.c.id == project_id).values(heard=heard))
             settings = project_by_id(db, project_id).settings
-            types = tuple(dict.fromkeys([*settings.types, *intake.types.values()]))
+            types = intake.types.added_to(settings.types)
             save_settings(db, project_id, replace(settings, types=types))
     except BaseException:
         for ids in chunks(added):
