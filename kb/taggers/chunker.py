@@ -7,7 +7,10 @@ from typing import Any
 from corpus.errors import Refusal
 from corpus.records import Mention
 from corpus.tokens import Tokens
-from kb.taggers.protocol import SIGILS, beside, project_type
+from kb.taggers.handles import with_handles
+from kb.taggers.lexicon import Word, listed, name_type
+from kb.taggers.protocol import beside, project_type
+from kb.taggers.reading import Reading
 
 _PACKAGES = {
     "averaged_perceptron_tagger_eng": "taggers/averaged_perceptron_tagger_eng/",
@@ -47,16 +50,32 @@ class ChunkTagger:
         return list(map(beside, known, map(self._mentions, texts)))
 
     def _mentions(self, tokens: Tokens) -> list[Mention]:
-        words = tokens.words()
-        shown = [position for position, word in enumerate(words) if word not in SIGILS]
-        if not shown:
+        reading = Reading(tokens)
+        if not reading.words:
             return []
-        found, at = [], 0
-        for node in self._chunker.parse(self._parts_of_speech.tag([words[position] for position in shown])):
-            if isinstance(node, tuple):
-                at += 1
-                continue
-            first, last = shown[at], shown[at + len(node) - 1]
-            at += len(node)
-            found.append(Mention(*tokens.span(first, last), project_type(node.label()), confidence=0.55))
-        return found
+        runs, at = [], 0
+        for node in self._chunker.parse(self._parts_of_speech.tag([word.text for word in reading.words])):
+            size = 1 if isinstance(node, tuple) else len(node)
+            if not isinstance(node, tuple) and (verdict := _vet(reading.words[at : at + size], node.label())):
+                runs.append((at, at + size - 1, *verdict))
+            at += size
+        return with_handles(reading, reading.mentions(runs))
+
+
+def _vet(words: list[Word], label: str) -> tuple[str, float] | None:
+    """On posts, three of the chunker's names in four are wrong. These are the kinds that are mostly right."""
+    kind = project_type(label)
+    lists = words[0].lists if len(words) == 1 else listed("_".join(word.lower for word in words))
+    if famous := name_type(lists):
+        return famous, 0.8
+    if any(word.sigil for word in words):
+        return None
+    personal = "given" in words[0].lists or (kind == "PERSON" and "surnames" in words[-1].lists)
+    if personal and not any(word.ordinary for word in words):
+        return "PERSON", 0.7 if len(words) > 1 else 0.55
+    if len(words) > 1:
+        if "organization_heads" in words[-1].lists:
+            return "ORGANIZATION", 0.55
+        if kind == "LOCATION" or "place_heads" in words[-1].lists:
+            return "LOCATION", 0.55
+    return None

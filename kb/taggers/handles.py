@@ -2,7 +2,10 @@
 
 from functools import lru_cache
 
+from corpus.records import Mention
 from kb.taggers.lexicon import Word, listed, name_type, parts
+from kb.taggers.protocol import join
+from kb.taggers.reading import Reading
 
 _SHORTEST_GIVEN = 3
 _SHORTEST_PART = 4
@@ -36,7 +39,7 @@ def judge(word: Word) -> tuple[str, float] | None:
         if len(pieces) == 2 and "given" in listed(pieces[0]) and listed(pieces[1]) <= {"surnames", "people", "given"}:
             return "PERSON", 0.6
         return None
-    if (word.shape == "9" and not parts(word.text)[:1]) or word.shape == "link":
+    if (word.shape == "9" and not parts(word.text)) or word.shape == "link":
         return None
     if kind:
         return ("PERSON" if kind == "PERSON" else "ORGANIZATION"), 0.75
@@ -46,3 +49,11 @@ def judge(word: Word) -> tuple[str, float] | None:
     if not found.isdisjoint(("organization_parts", "tail:organization_parts", "organizations")):
         return "ORGANIZATION", 0.55
     return "PERSON", 0.8 if "head:given" in found else 0.6
+
+
+def with_handles(reading: Reading, found: list[Mention]) -> list[Mention]:
+    """Adds the handles, which taggers trained on news miss. Their verdict stands if it is a person or organization."""
+    verdicts = ((at, judge(word)) for at, word in enumerate(reading.words) if word.sigil == "@")
+    handles = reading.mentions((at, at, *verdict) for at, verdict in verdicts if verdict)
+    typed = {(one.start, one.end): one for one in found if one.type in ("PERSON", "ORGANIZATION")}
+    return join([typed.get((one.start, one.end), one) for one in handles], found)

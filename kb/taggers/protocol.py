@@ -43,10 +43,3 @@ def beside(known: Sequence[Mention], found: Iterable[Mention]) -> list[Mention]:
 
 def join(preferred: Sequence[Mention], others: Iterable[Mention]) -> list[Mention]:
     return sorted([*preferred, *beside(preferred, others)], key=lambda mention: mention.start)
-
-
-def sigil_at(text: str, start: int) -> str:
-    """The @ or # that makes the word at `start` a handle or a hashtag, if any. An email address has none."""
-    if start and text[start - 1] in SIGILS and not (start > 1 and text[start - 2].isalnum()):
-        return text[start - 1]
-    return ""

@@ -50,10 +50,13 @@ class Reading:
 def _opens_tag(tokens: Tokens, words: list[str], position: int) -> bool:
     if position + 1 == len(words) or not (words[position + 1][0].isalnum() or words[position + 1][0] == "_"):
         return False
-    start = tokens.starts[position]
+    start, third = tokens.starts[position], position + 2
+    if third < len(words) and tokens.starts[third] == tokens.ends[position + 1] and words[third].isalpha():
+        # In a script without spaces, nothing shows where the tag ends.
+        return False
     if tokens.starts[position + 1] == start + 1:
         # Not an email address.
-        return not (start and tokens.text[start - 1].isalnum() and words[position + 2 : position + 3] == ["."])
+        return not (start and tokens.text[start - 1].isalnum() and words[third : third + 1] == ["."])
     # Corpora that were cut into tokens put a space after the sign, but so does "see you @ home".
     following = look_up(words[position + 1])
     return following.shape != "9" and (words[position] == "#" or not following.ordinary)

@@ -98,7 +98,10 @@ def _person(words: list[Word], at: int, headline: bool) -> Found | None:
     if word.shape != "Xx":
         if given and "grammar" not in word.lists and not following.sigil and following.lists & {"surnames", "people"}:
             return at + 1, "PERSON", 0.7
-        return (at, "PERSON", 0.55) if given and not word.ordinary and len(word.text) > 3 else None
+        if not given or word.ordinary or len(word.text) <= 3:
+            return None
+        surname = following.shape == word.shape and not (following.sigil or following.lists)
+        return at + surname, "PERSON", 0.55
     if not given and not _is_strange(word):
         return None
     last = _end_of_name(words, at)
@@ -110,13 +113,15 @@ def _person(words: list[Word], at: int, headline: bool) -> Found | None:
     if word.ordinary:
         return None
     before = words[at - 2] if words[at - 1].text == "." else words[at - 1]
-    if "titles" in before.lists or "speech" in words[last + 1].lists:
-        return last, "PERSON", 0.7
+    titled = "titles" in before.lists and before.shape in _CAPITALS
+    if titled or (last > at and "speech" in words[last + 1].lists):
+        return last, "PERSON", 0.6
     if given or (last > at and "surnames" in words[last].lists):
         return last, "PERSON", 0.65
-    if headline or before.lower in ("the", "a", "in", "at"):
+    if headline or before.lower in ("the", "a", "an", "my", "in", "at") or _is_capital(words[last + 1]):
         return None
-    return (last, "PERSON", 0.52) if last == at + 1 or "surnames" in word.lists else None
+    pair = last == at + 1 and not _is_capital(words[at - 1]) and (word.text + following.text).isalpha()
+    return (last, "PERSON", 0.52) if (pair and following.text.istitle()) or "surnames" in word.lists else None
 
 
 def _end_of_name(words: list[Word], at: int) -> int:

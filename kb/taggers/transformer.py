@@ -10,23 +10,31 @@ from numpy.typing import NDArray
 from corpus.errors import Refusal
 from corpus.records import Mention
 from corpus.tokens import Tokens
+from kb.taggers.handles import with_handles
 from kb.taggers.protocol import LIKELY, SIGILS, beside, project_type
+from kb.taggers.reading import Reading
 
 _LONGEST_WINDOW = 512
 _BATCH_PIECES = 2048
 _CHUNK_TEXTS = 512
-_NO_LINKS = ("http://", "https://", "www.")
+_LINKS = ("http://", "https://", "www.")
+# Such models are overconfident on posts: a mention is right half the time at the first chance, and at best this often.
+_EVEN_ODDS = 0.75
+_CEILING = 0.85
 
 
 def load_transformer(name: str) -> "TransformerTagger":
     try:
         import torch
-        from transformers import AutoModelForTokenClassification, AutoTokenizer
+        from transformers import AutoModelForTokenClassification, AutoTokenizer, logging
     except ImportError as error:
         raise Refusal(
             f"The transformer tagger needs {error.name or 'torch and transformers'}: "
             'run pip install ".[transformer]" in your clone of Byname.'
         ) from None
+
+    # Its report on unused weights means nothing to a user.
+    logging.set_verbosity_error()
 
     def load(**options: bool) -> tuple[Any, Any, Any]:
         model, report = AutoModelForTokenClassification.from_pretrained(name, output_loading_info=True, **options)
@@ -120,12 +128,13 @@ class TransformerTagger:
                 first, _, _, so_far = runs.pop()
                 chance = min(chance, so_far)
             runs.append((first, position, kind, chance))
-        found = [Mention(*tokens.span(a, b), self._types[kind], confidence=round(p, 3)) for a, b, kind, p in runs]
-        return [
-            mention
-            for mention in found
-            if (mention.confidence or 0) > LIKELY and any(map(str.isalnum, tokens.text[mention.start : mention.end]))
-        ]
+        found = []
+        for first, last, kind, chance in runs:
+            start, end = tokens.span(first, last)
+            if chance > _EVEN_ODDS and any(map(str.isalnum, tokens.text[start:end])):
+                confidence = LIKELY + (_CEILING - LIKELY) * (chance - _EVEN_ODDS) / (1 - _EVEN_ODDS)
+                found.append(Mention(start, end, self._types[kind], confidence=round(confidence, 3)))
+        return with_handles(Reading(tokens), found)
 
 
 def _read_label(label: str) -> tuple[bool, str]:
@@ -138,6 +147,6 @@ def _read_label(label: str) -> tuple[bool, str]:
 def _shown(tokens: Tokens) -> str:
     """The text with @, # and links blanked, which models trained on news have not met. Offsets are kept."""
     return "".join(
-        gap + (" " * len(word) if word in SIGILS or word.startswith(_NO_LINKS) else word)
+        gap + (" " * len(word) if word in SIGILS or word.startswith(_LINKS) else word)
         for gap, word in zip(tokens.gaps(), tokens.words(), strict=True)
     )
