@@ -6,7 +6,7 @@ from typing import Any, BinaryIO, TypeVar, get_args
 
 import msgspec
 
-from corpus.checks import checked_mentions, checked_text
+from corpus.checks import checked_entity, checked_mentions, checked_text
 from corpus.errors import Refusal
 from corpus.formats.lines import read_lines
 from corpus.records import Answer, Entity, Mention, Status, Text
@@ -15,12 +15,17 @@ Record = TypeVar("Record")
 
 _ROW = msgspec.json.Decoder(dict[str, Any])
 _TEXT_KEYS = frozenset(Text.__struct_fields__)
+_ENTITY_KEYS = frozenset(Entity.__struct_fields__)
 _ANSWER_KEYS = frozenset(Answer.__struct_fields__)
 
 
 def read_rows(path: Path, encoding: str, parse: Callable[[dict[str, Any]], Record]) -> Iterator[Record]:
     """Each JSON object of a JSON Lines file, parsed. A refusal gains the file and the line."""
-    for number, line in enumerate(read_lines(path, encoding), 1):
+    return parse_rows(path, read_lines(path, encoding), parse)
+
+
+def parse_rows(path: Path, lines: Iterable[str], parse: Callable[[dict[str, Any]], Record]) -> Iterator[Record]:
+    for number, line in enumerate(lines, 1):
         if line.isspace():
             continue
         try:
@@ -90,7 +95,16 @@ def read_answers(path: Path, texts: Mapping[str, str], encoding: str = "utf-8") 
 
 
 def read_entities(path: Path, encoding: str = "utf-8") -> Iterator[Entity]:
-    return read_rows(path, encoding, lambda row: msgspec.convert(row, Entity))
+    return read_rows(path, encoding, parse_entity)
+
+
+def parse_entity(row: dict[str, Any]) -> Entity:
+    row = {name: value for name, value in _lower_keys(row, _ENTITY_KEYS).items() if value is not None}
+    if "name" not in row:
+        raise Refusal(f'there is no "name" among the keys {", ".join(list(row)[:20])}; add one')
+    row["entity_id"] = as_id(row.get("entity_id"))
+    row.setdefault("type", "")
+    return checked_entity(msgspec.convert(row, Entity))
 
 
 def write_records(records: Iterable[msgspec.Struct], out: BinaryIO) -> int:
