@@ -12,7 +12,7 @@ Cues = dict[str, float]
 # Log odds. A cue that is not listed starts at nothing.
 PRIORS = {
     "alias": 1.5,
-    "record": 1.0,  # log odds from the alias's own counts
+    "record": 1.0,
     "several words": 0.7,
     "cut differently": -4.0,  # "us a" is not the USA
     "lower case": -2.5,
@@ -30,7 +30,7 @@ PRIORS = {
     "on topic": 1.5,
     "after a title": 2.0,
     "inside a name": -3.0,
-    "beside a name": -1.0,
+    "beside a name, in a headline": -1.5,
     "after an opening word": -1.0,
     "everyday, after an opening word": -2.0,
 }
@@ -38,8 +38,8 @@ _SENTENCE_ENDS = frozenset('.!?:…"“|')
 _SIGILS = ("@", "#")
 
 
-def find_cues(scan: Scan, match: Match, entry: Entry, common: Set[str]) -> Cues:
-    """`common` has the words that the project often writes in lower case."""
+def find_cues(scan: Scan, match: Match, entry: Entry, record: float, common: Set[str]) -> Cues:
+    """`record` is the log odds from the alias's own counts. `common` has the words that the project often writes in lower case."""
     words, keys, first, last = scan.words, scan.keys, match.first, match.last
     wording, alias = scan.wording(match), match.senses[0].wording
     before = words[first - 1].lower() if first else ""
@@ -57,7 +57,7 @@ def find_cues(scan: Scan, match: Match, entry: Entry, common: Set[str]) -> Cues:
         cues += ["number", f"number after {before}", f"number before {after}"]
         if _is_quantity(before, after, opens):
             cues.append("quantity")
-    elif before in _SIGILS:
+    elif _has_sigil(scan, first):
         # Handles and hashtags are in lower case whatever they mean.
         cues += [before, "everyday, capital says nothing"] if everyday else [before]
     else:
@@ -86,7 +86,12 @@ def find_cues(scan: Scan, match: Match, entry: Entry, common: Set[str]) -> Cues:
             cues.append("after a title")
     if (doubtful or everyday) and _is_on_topic(scan, match, entry):
         cues.append("on topic")
-    return dict.fromkeys(cues, 1.0)
+    # However often "Ohio" is a mention, it is none in "Ohio River".
+    return dict.fromkeys(cues, 1.0) | {"record": min(record, 0) if "inside a name" in cues else record}
+
+
+def _has_sigil(scan: Scan, place: int) -> bool:
+    return place > 0 and scan.words[place - 1] in _SIGILS and scan.tokens.ends[place - 1] == scan.tokens.starts[place]
 
 
 def _opens(scan: Scan, place: int) -> bool:
@@ -95,7 +100,7 @@ def _opens(scan: Scan, place: int) -> bool:
     tokens = scan.tokens
     return (
         scan.words[place - 1][-1] in _SENTENCE_ENDS
-        or (place > 1 and scan.words[place - 2] == "@")
+        or (scan.words[place - 2] == "@" and _has_sigil(scan, place - 1))
         or "\n" in tokens.text[tokens.ends[place - 1] : tokens.starts[place]]
     )
 
@@ -127,7 +132,7 @@ def _neighbours(scan: Scan, match: Match, everyday: bool, headline: bool, common
         if not 0 <= place < len(scan.words) or not scan.words[place][0].isupper():
             continue
         word = scan.keys[place]
-        if word in FUNCTION_WORDS or word in TITLES or (place and scan.words[place - 1] in _SIGILS):
+        if word in FUNCTION_WORDS or word in TITLES or _has_sigil(scan, place):
             continue
         if "\n" in tokens.text[tokens.ends[gap - 1] : tokens.starts[gap]]:
             continue
@@ -136,7 +141,7 @@ def _neighbours(scan: Scan, match: Match, everyday: bool, headline: bool, common
             if not plain:
                 cues.append("everyday, after an opening word" if everyday else "after an opening word")
         elif not (headline and plain):
-            cues.append("inside a name" if match.first == match.last and not headline else "beside a name")
+            cues.append("beside a name, in a headline" if headline else "inside a name")
     return cues
 
 

@@ -45,8 +45,8 @@ def find_aliases(catalog: Catalog, tokens: Tokens, usage: Usage = UNTAUGHT) -> l
     for match in scan.matches(catalog):
         if match.first < free:
             continue
-        cues = find_cues(scan, match, catalog.entries[match.senses[0].entity_id], usage.common)
-        cues["record"] = usage.record(match, scan.wording(match)).log_odds()
+        record = usage.record(match, scan.wording(match)).log_odds()
+        cues = find_cues(scan, match, catalog.entries[match.senses[0].entity_id], record, usage.common)
         if (confidence := chance(cues, usage.mention_weights, PRIORS)) > SHOWN:
             link = best_link(catalog, usage, match.senses, tokens.text)
             hints.append(_with_link(Mention(*scan.span(match), link.entry.type, confidence=round(confidence, 3)), link))

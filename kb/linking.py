@@ -14,7 +14,7 @@ from kb.usage import Tally, Usage, chance
 LIKELY = 0.7
 _MOST_SENSES = 12
 # Log odds that the KB has the entity at all, given that it has the wording.
-PRIORS = {"alias": 1.8, "record": 0.7, "whole name": 0.7, "several words": 0.7, "part of a person's name": -0.5}
+PRIORS = {"alias": 2.0, "record": 0.7, "whole name": 0.7, "several words": 0.7, "part of a person's name": -0.5}
 
 
 class Link(Struct, gc=False):
@@ -24,7 +24,11 @@ class Link(Struct, gc=False):
 
 
 def best_link(catalog: Catalog, usage: Usage, senses: Sequence[Sense], text: str) -> Link:
-    sense, share = (senses[0], 1.0) if len(senses) == 1 else rank_senses(catalog, senses[:_MOST_SENSES], text)[0]
+    sense, share = senses[0], 1.0
+    if len(senses) > 1:
+        ranked = rank_senses(catalog, senses[:_MOST_SENSES], text)
+        # Among the KB's own. That it may have none of them is learned below.
+        sense, share = ranked[0][0], ranked[0][1] / sum(each for _, each in ranked)
     entry = catalog.entries[sense.entity_id]
     record = usage.links.get(sense.key) or Tally(sum(each.uses for each in senses))
     return Link(entry, sense.note, share * chance(link_cues(sense, entry, record), usage.link_weights, PRIORS))

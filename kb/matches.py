@@ -48,4 +48,7 @@ class Scan:
                         break
                     if senses := catalog.senses(wording_key):
                         found.append(Match(first, last, wording_key, senses))
+            if self.words[first] == "the":
+                # Guidelines leave out an article that is no part of a title.
+                found = [match for match in found if not catalog.senses(match.key.removeprefix("the"))]
             yield from reversed(found)

@@ -55,8 +55,7 @@ def learn_usage(catalog: Catalog, examples: Sequence[tuple[Tokens, list[Mention]
                 continue
             entry = catalog.entries[senses[0].entity_id]
             record = _less(mentions[spelt], own_mentions[spelt])
-            row = find_cues(scan, match, entry, common) | {"record": record.log_odds()}
-            mention_rows.append((row, label is not None))
+            mention_rows.append((find_cues(scan, match, entry, record.log_odds(), common), label is not None))
             # A mention without a link may be a player's "can't tell", which says nothing of the KB.
             if label and label.entity:
                 record = _less(links[match.key], own_links[match.key])
