@@ -39,7 +39,7 @@ _SIGILS = ("@", "#")
 
 
 def find_cues(scan: Scan, match: Match, entry: Entry, record: float, common: Set[str]) -> Cues:
-    """`record` is the log odds from the alias's own counts. `common` has the words that the project often writes in lower case."""
+    """`record` is the log odds from the alias's own counts, and `common` has the project's own everyday words."""
     words, keys, first, last = scan.words, scan.keys, match.first, match.last
     wording, alias = scan.wording(match), match.senses[0].wording
     before = words[first - 1].lower() if first else ""

@@ -124,7 +124,8 @@ def _stocks(db: Connection, project: Project, rows: Sequence[Row[Any]]) -> list[
         passage = Passage(row.id, row.source_id, row.body, list(reversed(thread.values())), row.blind)
         voices = project.settings.blind_voices if row.blind else project.settings.settle_voices
         brief = _BRIEF.decode(row.brief) if row.brief else Brief(marks=voices, weight=voices)
-        given, guessed = (_MENTIONS.decode(stored or b"[]") for stored in (row.given, row.mentions))
+        given = _MENTIONS.decode(row.given or b"[]")
+        guessed = _MENTIONS.decode(row.mentions) if row.mentions and project.settings.tagger != "none" else []
         stocks.append(Stock(passage, given, row.status == "reference", brief, guessed=guessed))
     return stocks
 
