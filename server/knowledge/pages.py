@@ -1,0 +1,119 @@
+"""The pages that every reader of a KB has."""
+
+from limits import RateLimitItem, RateLimitItemPerMinute
+from quart import Blueprint, abort, redirect, request
+from quart.typing import ResponseReturnValue
+from sqlalchemy import Connection
+
+from corpus.errors import Refusal
+from corpus.tokens import Tokens
+from kb.hints import find_aliases
+from kb.search import search
+from server.accounts.signins import current_player
+from server.context import services
+from server.knowledge import listing
+from server.knowledge.evidence import Archive
+from server.knowledge.explaining import LONGEST_POST, explain
+from server.knowledge.listing import Listing, Page
+from server.knowledge.readers import PREFIX, Reader, admit, find_reader
+from server.knowledge.rendering import address, render
+from store.projects import project_by_key
+
+blueprint = Blueprint("kb", __name__, url_prefix=PREFIX)
+
+NO_ENTITY = "This knowledge base has no such entry."
+_SEARCHES = RateLimitItemPerMinute(600)
+_EXPLANATIONS = RateLimitItemPerMinute(20)
+_LONGEST_QUERY = 200
+# More than a page, since some may be hidden from the reader.
+_CANDIDATES = 4 * listing.PAGE
+
+
+@blueprint.app_template_global()
+async def kb_address(project_key: str) -> str | None:
+    """Where other pages link to, if the KB is open to their reader."""
+    player = await current_player()
+
+    def find(db: Connection) -> Reader | None:
+        project = project_by_key(db, project_key)
+        return find_reader(db, project, player) if project else None
+
+    reader = await services().database.run(find)
+    return address(reader) if reader else None
+
+
+def _within(limit: RateLimitItem, reader: Reader) -> bool:
+    """A class shares an address, so players are counted one by one."""
+    who = f"player {reader.player.id}" if reader.player and not reader.outsider else request.remote_addr or ""
+    return services().limiter.hit(limit, "kb", who)
+
+
+def typed_query() -> str:
+    return request.args.get("q", "").strip()[:_LONGEST_QUERY]
+
+
+async def look_up(reader: Reader, query: str) -> list[Listing]:
+    if not _within(_SEARCHES, reader):
+        abort(429, "That is a lot of searches. Wait a minute.")
+    library = await services().sockets.library(reader.project.id)
+    ids = [entry.id for entry in search(library.catalog, query, _CANDIDATES)]
+    return (await services().database.run(listing.listings_of, reader, ids))[: listing.PAGE]
+
+
+@blueprint.get("/")
+async def browse(project_id: int) -> ResponseReturnValue:
+    reader, database, given = await admit(project_id), services().database, request.args
+    query, type, recent = typed_query(), given.get("type", ""), given.get("order") == "recent"
+    after = (given.get("after", ""), given["id"]) if "id" in given else None
+    if query:
+        page = Page(await look_up(reader, query))
+    else:
+        try:
+            page = await database.run(listing.browse, reader, type, recent=recent, after=after)
+        except ValueError:
+            abort(400, "That is no page of this list.")
+    counts = await database.run(listing.count_types, reader)
+    order = "recent" if recent else None
+    return await render("browse", reader, page=page, counts=counts, query=query, type=type, order=order, after=after)
+
+
+@blueprint.get("/entity")
+async def entity(project_id: int) -> ResponseReturnValue:
+    reader, database = await admit(project_id), services().database
+    wanted = request.args.get("id", "")
+    if (found := await database.run(_follow_merges, reader, wanted)) is None:
+        abort(404, NO_ENTITY)
+    if found.id != wanted:
+        # Not permanent, since a merge can be undone.
+        return redirect(address(reader, "entity", id=found.id))
+    stories = await database.run(lambda db: Archive(db, reader).stories(found))
+    merged = await database.run(listing.merged_into, reader, found.id) if reader.staff else []
+    return await render("entity", reader, entity=found, stories=stories, merged=merged)
+
+
+def _follow_merges(db: Connection, reader: Reader, entity_id: str) -> Listing | None:
+    passed = set()
+    while (found := listing.find_listing(db, reader, entity_id)) and found.merged_into and entity_id not in passed:
+        passed.add(entity_id)
+        entity_id = found.merged_into
+    return found if found and (found.listed or reader.staff) else None
+
+
+@blueprint.route("/explain", methods=["GET", "POST"])
+async def explain_post(project_id: int) -> ResponseReturnValue:
+    """A POST, so that the text stays out of logs and the browser's history."""
+    reader = await admit(project_id)
+    post = (await request.form).get("post", "").replace("\r\n", "\n").strip()
+    shown = {"post": post, "longest": LONGEST_POST}
+    if not post:
+        return await render("explain", reader, **shown)
+    if len(post) > LONGEST_POST:
+        return await render("explain", reader, error=f"Paste {LONGEST_POST:,} characters at most.", **shown), 400
+    if not _within(_EXPLANATIONS, reader):
+        return await render("explain", reader, error="That is a lot of posts. Wait a minute.", **shown), 429
+    found = find_aliases((await services().sockets.library(project_id)).catalog, Tokens(post))
+    try:
+        explanation = await services().database.run(explain, reader, post, found)
+    except Refusal as refusal:
+        return await render("explain", reader, error=str(refusal), **shown), 409
+    return await render("explain", reader, explanation=explanation, **shown)
