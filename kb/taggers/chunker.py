@@ -70,9 +70,9 @@ def _vet(words: list[Word], label: str) -> tuple[str, float] | None:
         return famous, 0.8
     if any(word.sigil for word in words):
         return None
-    personal = "given" in words[0].lists or (kind == "PERSON" and "surnames" in words[-1].lists)
+    personal = "given" in words[0].lists or (kind == "PERSON" and len(words) > 1 and "surnames" in words[-1].lists)
     if personal and not any(word.ordinary for word in words):
-        return "PERSON", 0.7 if len(words) > 1 else 0.55
+        return ("PERSON", 0.75) if len(words) > 1 else ("PERSON", 0.52) if kind == "PERSON" else None
     if len(words) > 1:
         if "organization_heads" in words[-1].lists:
             return "ORGANIZATION", 0.55

@@ -11,13 +11,13 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from kb.taggers.features import OFFSETS, Item, attributes, setting_features, word_features
-from kb.taggers.protocol import LIKELY
 from kb.taggers.reading import Run
 
 Floats = NDArray[np.float64]
 Thing = TypeVar("Thing")
-_TRAINING = {"c1": 0.05, "c2": 0.3, "max_iterations": 60, "feature.possible_transitions": True}
+_TRAINING = {"c1": 0.05, "c2": 0.2, "max_iterations": 60, "feature.possible_transitions": True}
 _NEVER = -50.0
+_FAINT = 0.1
 
 
 class Weights(Struct):
@@ -75,7 +75,7 @@ class Crf:
                 self._table[row, OFFSETS.index(offset), label] = weight
 
     def find(self, items: Sequence[Item]) -> list[list[Run]]:
-        """The mentions that are more likely than not. Two such can never overlap."""
+        """Each text's candidates: all mentions with more than a faint chance. They may overlap."""
         found: list[list[Run]] = [[] for _ in items]
         lengths = np.array([len(item.words) for item in items], dtype=np.intp)
         if not lengths.sum():
@@ -86,16 +86,16 @@ class Crf:
         scores[starts[lengths > 0], 2::2] = -np.inf
         odds = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -300))
         marginals, ahead = self._passes(odds, starts, lengths)
-        for at, number in np.argwhere(marginals[:, 1::2] > LIKELY).tolist():
+        for at, number in np.argwhere(marginals[:, 1::2] > _FAINT).tolist():
             owner, label = int(owners[at]), 2 * number + 1
             start, chance = int(starts[owner]), float(marginals[at, label])
             last, end = at, start + int(lengths[owner]) - 1
-            while chance > LIKELY:
+            while chance > _FAINT:
                 inside, goes_on = 2 * number + 2, 0.0
                 if last < end:
                     onward = self._steps[label] * ahead[last + 1]
                     goes_on = float(onward[inside] / onward.sum())
-                if chance * (1 - goes_on) > LIKELY:
+                if chance * (1 - goes_on) > _FAINT:
                     found[owner].append(
                         (at - start, last - start, self._types[number], round(chance * (1 - goes_on), 3))
                     )
@@ -113,7 +113,7 @@ class Crf:
             there = np.clip(here + offset, 0, len(owners) - 1)
             within = (there == here + offset) & (owners[there] == owners)
             scores += by_word[word_ids[there], column] * within[:, None]
-        return scores.astype(np.float64)
+        return np.asarray(scores, dtype=np.float64)
 
     def _weigh(self, features: list[list[str]]) -> NDArray[np.float32]:
         row = self._rows.get

@@ -45,7 +45,6 @@ def word_features(word: Word) -> list[str]:
         pieces = parts(word.text)
         features += [f"part={sigil}{piece}" for piece in pieces]
         features += [f"parts={sigil}{min(len(pieces), 4)}{'_' in lower}{lower[-1].isdigit()}"]
-        features += [f"gram={sigil}{lower[at : at + 3]}" for at in range(min(len(lower) - 2, 20))]
     elif len(lower) > 3:
         features += [f"end={lower[-2:]}", f"end={lower[-3:]}", f"start={lower[:3]}"]
     return features

@@ -7,7 +7,8 @@ from corpus.records import Mention
 from corpus.tokens import Tokens
 from kb.taggers.crf import Crf, fit
 from kb.taggers.features import Item, describe
-from kb.taggers.lesson import Layering, Lesson, layer
+from kb.taggers.layering import STACKING, WORDING, layer
+from kb.taggers.lesson import Lesson
 from kb.taggers.protocol import Tagger
 from kb.taggers.reading import Reading, Run
 from kb.taggers.rules import RuleTagger
@@ -21,14 +22,7 @@ _MOST_TOKENS = 160_000
 _MOST_TOKENS_IF_SLOW = 60_000
 _FOLDS = 4
 # Folds are tried until this many texts have been held out.
-_ENOUGH_HELD_OUT = 500
-
-_WORDING: dict[Layering, str] = {
-    "alone": "a CRF in place of the base tagger",
-    "handles": "the base tagger, with a CRF for handles and hashtags",
-    "gaps": "the base tagger, with a CRF for handles, hashtags and what it misses",
-    "stacked": "a CRF stacked on the base tagger",
-}
+_ENOUGH_HELD_OUT = 1000
 
 
 def learn(base: Tagger, examples: Sequence[Example]) -> Lesson:
@@ -41,29 +35,24 @@ def learn(base: Tagger, examples: Sequence[Example]) -> Lesson:
         return Lesson(f"Nothing learnt yet: that takes {_FEWEST_TEXTS} labelled texts and {_FEWEST_MENTIONS} mentions.")
 
     below = base.tag([tokens for tokens, _ in sample], [()] * len(sample))
-    plain = list(map(describe, readings))
-    learnt = _held_out(plain, readings, answers)
-    layerings: tuple[Layering, ...] = ("alone", "handles", "gaps")
-    trials = {
-        how: {at: layer(how, readings[at], below[at], found) for at, found in learnt.items()} for how in layerings
-    }
-    # Every CRF sees the built-in rules, so there is nothing more to stack on them.
-    stacked = [] if builtin else list(map(describe, readings, below))
-    if stacked:
-        trials["stacked"] = _held_out(stacked, readings, answers)
+    plain, stacked = list(map(describe, readings)), list(map(describe, readings, below))
+    from_plain, from_stacked = _held_out(plain, answers), _held_out(stacked, answers)
 
-    truth = {at: readings[at].mentions(answers[at]) for at in learnt}
-    scores = {how: _f1(truth, found) for how, found in trials.items()}
+    truth = {at: readings[at].mentions(answers[at]) for at in from_plain}
+    scores = {}
+    for how in WORDING:
+        candidates = from_stacked if how in STACKING else from_plain
+        scores[how] = _f1(truth, {at: layer(how, readings[at], below[at], candidates[at]) for at in truth})
     best = max(scores, key=scores.__getitem__)
-    unaided = _f1(truth, {at: below[at] for at in learnt})
+    unaided = _f1(truth, {at: below[at] for at in truth})
     held_out = f"on {len(truth):,} held-out texts"
     if scores[best] <= unaided:
         return Lesson(f"Kept the base tagger: F1 {unaided:.1f} {held_out}, against {scores[best]:.1f} with learning.")
     return Lesson(
-        f"Kept {_WORDING[best]}, learnt from {len(sample):,} texts: "
+        f"Kept {WORDING[best]}, learnt from {len(sample):,} texts: "
         f"F1 {scores[best]:.1f} {held_out}, against {unaided:.1f} without.",
         best,
-        fit(stacked if best == "stacked" else plain, answers),
+        fit(stacked if best in STACKING else plain, answers),
     )
 
 
@@ -92,17 +81,16 @@ def _apart(runs: list[Run]) -> list[Run]:
     return kept
 
 
-def _held_out(items: list[Item], readings: list[Reading], answers: list[list[Run]]) -> dict[int, list[Mention]]:
-    """By index, what a CRF finds in texts that it was not fitted on."""
-    found: dict[int, list[Mention]] = {}
+def _held_out(items: list[Item], answers: list[list[Run]]) -> dict[int, list[Run]]:
+    """By index, a CRF's candidates in texts that it was not fitted on."""
+    found: dict[int, list[Run]] = {}
     for fold in range(_FOLDS):
         if len(found) >= _ENOUGH_HELD_OUT:
             break
         seen = [at for at in range(len(items)) if at % _FOLDS != fold]
         unseen = range(fold, len(items), _FOLDS)
         crf = Crf(fit([items[at] for at in seen], [answers[at] for at in seen]))
-        for at, runs in zip(unseen, crf.find([items[at] for at in unseen]), strict=True):
-            found[at] = readings[at].mentions(runs)
+        found.update(zip(unseen, crf.find([items[at] for at in unseen]), strict=True))
     return found
 
 

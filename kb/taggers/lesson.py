@@ -1,8 +1,7 @@
-"""What a project's labels have taught, and the ways to lay that over a base tagger."""
+"""What a project's labels have taught, and the tagger that uses it."""
 
 import zlib
 from collections.abc import Sequence
-from typing import Literal
 
 from msgspec import DecodeError, Struct, msgpack
 
@@ -10,10 +9,9 @@ from corpus.records import Mention
 from corpus.tokens import Tokens
 from kb.taggers.crf import Crf, Weights
 from kb.taggers.features import describe
-from kb.taggers.protocol import Tagger, beside, join
+from kb.taggers.layering import STACKING, Layering, layer
+from kb.taggers.protocol import Tagger, beside
 from kb.taggers.reading import Reading
-
-Layering = Literal["alone", "handles", "gaps", "stacked"]
 
 # Raise this when features or word lists change so much that stored weights no longer fit them.
 _VERSION = 1
@@ -46,20 +44,6 @@ class Lesson(Struct, frozen=True):
         return base if self.weights is None else _Layered(base, Crf(self.weights), self.layering)
 
 
-def layer(layering: Layering, reading: Reading, below: list[Mention], learnt: list[Mention]) -> list[Mention]:
-    """One text's mentions, from those of the base and those of the CRF."""
-    if layering in ("alone", "stacked"):
-        return learnt
-    starts = reading.tokens.starts
-    tags = {
-        (starts[at], starts[at] + len(w.text))
-        for at, w in zip(reading.positions, reading.words, strict=True)
-        if w.sigil
-    }
-    plain = [mention for mention in below if (mention.start, mention.end) not in tags]
-    return join(plain, learnt if layering == "gaps" else [m for m in learnt if (m.start, m.end) in tags])
-
-
 class _Layered:
     def __init__(self, base: Tagger, crf: Crf, layering: Layering) -> None:
         self._base, self._crf, self._layering = base, crf, layering
@@ -74,8 +58,5 @@ class _Layered:
         nothing: list[list[Mention]] = [[] for _ in texts]
         below = nothing if self._layering == "alone" else self._base.tag(texts, nothing)
         readings = list(map(Reading, texts))
-        learnt = self._crf.find(list(map(describe, readings, below if self._layering == "stacked" else nothing)))
-        return [
-            layer(self._layering, reading, mentions, reading.mentions(runs))
-            for reading, mentions, runs in zip(readings, below, learnt, strict=True)
-        ]
+        candidates = self._crf.find(list(map(describe, readings, below if self._layering in STACKING else nothing)))
+        return [layer(self._layering, *text) for text in zip(readings, below, candidates, strict=True)]

@@ -12,6 +12,8 @@ from kb.taggers.reading import Reading, Run
 _CAPITALS = ("Xx", "XX")
 _PARTICLES = frozenset({"al", "bin", "da", "de", "del", "der", "di", "el", "la", "le", "van", "von"})
 _NAMED_WITH_OF = frozenset({"bank", "church", "college", "department", "institute", "ministry", "museum", "university"})
+# Titles that stand in for a surname, and so belong to the name.
+_ROYAL = frozenset({"king", "pope", "prince", "princess", "queen"})
 _NAME_LISTS = frozenset({"given", "people", "places", "organizations"})
 _EDGE = look_up(".")
 
@@ -102,6 +104,8 @@ def _person(words: list[Word], at: int, headline: bool) -> Found | None:
             return None
         surname = following.shape == word.shape and not (following.sigil or following.lists)
         return at + surname, "PERSON", 0.55
+    if word.lower in _ROYAL and _is_strange(following) and "given" in following.lists:
+        return at + 1, "PERSON", 0.7
     if not given and not _is_strange(word):
         return None
     last = _end_of_name(words, at)
