@@ -17,6 +17,8 @@ from server.accounts import pages as account_pages
 from server.accounts.signins import current_player
 from server.context import Services
 from server.database import Database
+from server.knowledge import pages as kb_pages
+from server.knowledge import staff as kb_staff
 from server.labelling.supervisor import keep_running
 from server.play.sockets import Sockets
 from server.settings import Settings
@@ -41,6 +43,8 @@ def create_app(settings: Settings, engine: Engine) -> Any:
     app.extensions["byname"] = Services(settings, database, sockets, FixedWindowRateLimiter(MemoryStorage()))
     app.register_blueprint(pages.blueprint)
     app.register_blueprint(account_pages.blueprint)
+    app.register_blueprint(kb_pages.blueprint)
+    app.register_blueprint(kb_staff.blueprint)
     app.before_request(_refuse_other_origins)
     app.after_request(_add_headers)
     app.context_processor(_template_variables)

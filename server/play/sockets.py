@@ -19,6 +19,7 @@ from game.rows import unfinished_live_matches
 from server.accounts.signins import COOKIE
 from server.database import Database
 from server.play.hall import Hall
+from server.play.library import Library
 from server.play.sessions import Session, open_session
 from server.tasks import Tasks
 from store.projects import project_by_id
@@ -82,6 +83,12 @@ class Sockets:
         self._tasks.every(_SWEEP_SECONDS, self._sweep)
         self._tasks.every(max(_PAIRS_SECONDS / self._speed, 0.5), self._read_pairs)
         self._tasks.every(_SWEEP_SECONDS / self._speed, self._expire)
+
+    async def library(self, project_id: int) -> Library:
+        """The project's, up to date."""
+        hall = await self._hall(project_id)
+        await hall.follow()
+        return hall.library
 
     async def close_signin(self, token: str) -> None:
         for session in [session for session in self._sessions.values() if session.token == token]:
