@@ -58,9 +58,9 @@ def listings_of(db: Connection, reader: Reader, ids: Sequence[str]) -> list[List
 
 def merged_into(db: Connection, reader: Reader, entity_id: str) -> list[Listing]:
     e = entities.c
-    # `edited` brings in the small index.
+    # `edited` brings in a small index, which SQLite would pass over if it had to sort.
     query = _ENTITY.where(e.project_id == reader.project.id, e.edited, e.merged_into == entity_id)
-    return _listings(db, reader, db.execute(query.order_by(e.key)).all())
+    return _listings(db, reader, sorted(db.execute(query), key=lambda row: row.key))
 
 
 def browse(db: Connection, reader: Reader, type: str, *, recent: bool, after: tuple[str, str] | None) -> Page:
@@ -96,10 +96,11 @@ def count_types(db: Connection, reader: Reader) -> dict[str, int]:
 
 
 @until_changed
-def _census(db: Connection, project_id: int) -> Sequence[Row[Any]]:
+def _census(db: Connection, project_id: int) -> list[tuple[str, bool, int]]:
     e = entities.c
     kinds = select(e.type, PRIVATE.label("private")).where(e.project_id == project_id, e.listed).subquery()
-    return db.execute(select(*kinds.c, func.count()).group_by(*kinds.c).order_by(kinds.c.type)).all()
+    query = select(kinds.c.type, kinds.c.private, func.count()).group_by(*kinds.c).order_by(kinds.c.type)
+    return [(type, private, count) for type, private, count in db.execute(query)]
 
 
 def _listings(db: Connection, reader: Reader, rows: Sequence[Row[Any]]) -> list[Listing]:
