@@ -13,7 +13,10 @@ _PLURAL, _BEGUN, _TYPO, _INITIAL = 0.95, 0.8, 0.75, 0.6
 # How close a whole wording is.
 _INITIALS, _LEAST = 0.7, 0.45
 # Bounds on the work for one query, whatever the size of the KB.
-_MOST_WORDS, _SPELLINGS, _NEIGHBOURS, _CROSSED, _COMPARED, _SCORED = 8, 12, 20_000, 10_000, 300, 16
+_MOST_WORDS = 8
+_NEIGHBOURS, _SPELLINGS = 10_000, 12  # words compared with a typed one, and kept
+_CROSSED, _COMPARED, _SCORED = 10_000, 300, 16  # phrases at each ever dearer step
+_RUN_TOGETHER = 1000
 
 
 def near(index: Index, words: list[str], *, known: bool) -> dict[str, float]:
@@ -40,7 +43,10 @@ def _spellings(index: Index, word: str, last: bool, mend: bool) -> dict[str, flo
     """The KB's words that a typed one may stand for."""
     found: dict[str, float] = {}
     if mend and len(word) > 3 and not word.isdigit():
-        alike = index.words.starting(word[:2], _NEIGHBOURS) + index.by_ending.get(word[-2:], [])[:_NEIGHBOURS]
+        # A typo spares one end of its word.
+        alike = index.words.starting(word[: 3 if len(word) > 6 else 2], _NEIGHBOURS)
+        for ending in (word[-3:], word[-2:]):
+            alike += index.by_ending.get(ending, [])[:_NEIGHBOURS]
         slips = process.extract(word, alike, scorer=OSA.distance, score_cutoff=_slips(word), limit=_SPELLINGS)
         found = {other: _TYPO ** max(distance, 1) for other, distance, _ in slips}
     if last and len(word) > 1:
@@ -88,7 +94,8 @@ def _closeness(spellings: list[dict[str, float]], phrase: str) -> float:
 
 def _run_together(index: Index, wanted: str) -> dict[str, float]:
     """For a typo in a name that is only begun, or whose spaces are left out or misplaced."""
-    keys = index.keys.starting(wanted[:3], _CROSSED // 2) + index.keys.starting(wanted[1::-1] + wanted[2], _COMPARED)
+    heads = (wanted[:2], wanted[:4], wanted[1::-1] + wanted[2])
+    keys = list({key: None for head in heads for key in index.keys.starting(head, _RUN_TOGETHER)})
     starts = [key[: len(wanted)] for key in keys] + keys
     close = process.extract(wanted, starts, scorer=OSA.distance, score_cutoff=_slips(wanted), limit=_SCORED)
     return {keys[place % len(keys)]: _TYPO**distance for _, distance, place in reversed(close)}

@@ -90,7 +90,9 @@ class _Step:
         self._before: list[_Row] = []
         e, a = entities.c, aliases.c
         query = select(e.id, e.imported, e.listed, e.deleted, e.description, e.url, e.wikidata)
-        query = query.where(e.project_id == project_id, e.id.in_([entity.entity_id for entity in chunk]))
+        ids = [entity.entity_id for entity in chunk]
+        # The range steers PostgreSQL to the primary key while its statistics still say that the table is empty.
+        query = query.where(e.project_id == project_id, e.id.between(ids[0], ids[-1]), e.id.in_(ids))
         known = {row.id: row._asdict() for row in db.execute(query)}
         theirs = select(a.entity_id, a.key, a.imported, a.promoted).where(a.project_id == project_id)
         had = {(row[0], row[1]): row for row in db.execute(theirs.where(a.entity_id.in_(known)))} if known else {}

@@ -47,7 +47,7 @@ class Index:
         self.words = SortedSet()
         self.by_word: dict[str, list[str]] = {}
         self.by_initials: dict[str, list[str]] = defaultdict(list)
-        # Words by their last two letters, for a typo in the first two.
+        # Words by their last three letters, or two if they are short, for a typo at the start.
         self.by_ending: dict[str, list[str]] = defaultdict(list)
 
     def add(self, wording_key: str, wording: str) -> None:
@@ -60,7 +60,7 @@ class Index:
             else:
                 self.by_word[word] = [phrase]
                 self.words.add(word)
-                self.by_ending[word[-2:]].append(word)
+                self.by_ending[word[-3:] if len(word) > 5 else word[-2:]].append(word)
         if len(words) > 1:
             for letters in initials(words):
                 self.by_initials[letters].append(wording_key)

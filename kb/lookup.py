@@ -43,7 +43,7 @@ def catalog_for(db: Connection, project_id: int, query: str) -> Catalog:
         }
         tests = [a.key.like(f"%{piece}%") for piece in pieces]
         if len(wanted) < 6:
-            tests.append(a.key.like("%".join(wanted) + "%"))
+            tests += [a.key.like(f"{start}{'%'.join(wanted)}%") for start in ("", "the")]
         shared = sum((test.cast(Integer) for test in tests), a.key.like(f"{wanted}%").cast(Integer) * len(tests))
         likely = select(a.entity_id).where(a.project_id == project_id, or_(*tests))
         likely = likely.order_by((a.key == wanted).desc(), shared.desc(), a.uses.desc(), func.length(a.key))
