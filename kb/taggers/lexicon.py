@@ -12,7 +12,7 @@ import regex
 _NAME_LISTS = {"people": "PERSON", "places": "LOCATION", "organizations": "ORGANIZATION"}
 _NO_NAMES = frozenset({"grammar", "calendar", "peoples", "everyday", "titles", "speech"})
 _ENDINGS = ("s", "es", "ed", "d", "ing", "ly", "er", "est")
-_PARTS = regex.compile(r"\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{L}+")
+PARTS = regex.compile(r"\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{L}+")
 _NONE: frozenset[str] = frozenset()
 
 
@@ -46,7 +46,7 @@ def listed(entry: str) -> frozenset[str]:
 
 def parts(tag: str) -> list[str]:
     """The words of a handle or a hashtag, as far as its capitals and underscores show them."""
-    return [part.lower() for part in _PARTS.findall(tag)]
+    return [part.lower() for part in PARTS.findall(tag)]
 
 
 def name_type(lists: frozenset[str]) -> str:

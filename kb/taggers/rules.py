@@ -72,7 +72,7 @@ def _famous(words: list[Word], at: int) -> Found | None:
 
 
 def _headed(words: list[Word], at: int, headline: bool) -> Found | None:
-    """ "Bondi Beach", "Acme Corp", "University of Leeds", "Lake Tana"."""
+    """Such as "Bondi Beach", "Acme Corp", "University of Leeds", "Lake Tana"."""
     word, following = words[at], words[at + 1]
     if not _is_capital(word):
         return None

@@ -11,13 +11,13 @@ from corpus.errors import Refusal
 from corpus.records import Mention
 from corpus.tokens import Tokens
 from kb.taggers.handles import with_handles
-from kb.taggers.protocol import LIKELY, SIGILS, beside, project_type
-from kb.taggers.reading import Reading
+from kb.taggers.protocol import LIKELY, beside, project_type
+from kb.taggers.reading import Reading, Run
+from kb.taggers.respelling import Respelling
 
 _LONGEST_WINDOW = 512
 _BATCH_PIECES = 2048
 _CHUNK_TEXTS = 512
-_LINKS = ("http://", "https://", "www.")
 # Such models are overconfident on posts: a mention is right half the time at the first chance, and at best this often.
 _EVEN_ODDS = 0.75
 _CEILING = 0.85
@@ -74,14 +74,14 @@ class TransformerTagger:
     def tag(self, texts: Sequence[Tokens], known: Sequence[Sequence[Mention]]) -> list[list[Mention]]:
         found: list[list[Mention]] = []
         for at in range(0, len(texts), _CHUNK_TEXTS):
-            chunk = texts[at : at + _CHUNK_TEXTS]
-            found += map(self._mentions, chunk, self._chances(chunk))
+            readings = list(map(Reading, texts[at : at + _CHUNK_TEXTS]))
+            found += map(self._mentions, readings, self._chances(list(map(Respelling, readings))))
         return list(map(beside, known, found))
 
-    def _chances(self, texts: Sequence[Tokens]) -> list[dict[int, NDArray[Any]]]:
-        """Each token's chances of each label, read at its first piece in the window where that is most central."""
+    def _chances(self, texts: list[Respelling]) -> list[dict[int, list[NDArray[Any]]]]:
+        """By word, each part's chances of each label: at its first piece, in the window where that is most central."""
         windows = self._tokenizer(
-            [_shown(tokens) for tokens in texts],
+            [text.text for text in texts],
             truncation=True,
             max_length=self._window,
             stride=self._window // 4,
@@ -92,12 +92,15 @@ class TransformerTagger:
         for window, rows in self._run(windows["input_ids"]):
             number, offsets = windows["overflow_to_sample_mapping"][window], windows["offset_mapping"][window]
             for piece, (start, end) in enumerate(offsets):
-                first, last = texts[number].positions(start, end)
                 rank = (-end, min(piece, len(offsets) - piece))
-                for position in range(first, last + 1) if start < end else ():
-                    if position not in best[number] or rank > best[number][position][0]:
-                        best[number][position] = (rank, rows[piece])
-        return [{position: row for position, (_, row) in text.items()} for text in best]
+                for part in texts[number].touched(start, end):
+                    if part not in best[number] or rank > best[number][part][0]:
+                        best[number][part] = (rank, rows[piece])
+        chances: list[dict[int, list[NDArray[Any]]]] = [{} for _ in texts]
+        for text, parts, words in zip(texts, best, chances, strict=True):
+            for part in sorted(parts):
+                words.setdefault(text.owners[part], []).append(parts[part][1])
+        return chances
 
     def _run(self, windows: list[list[int]]) -> Iterator[tuple[int, NDArray[Any]]]:
         # Windows of like length share a batch, so that little is spent on padding.
@@ -116,25 +119,25 @@ class TransformerTagger:
             odds = np.exp(logits - logits.max(axis=2, keepdims=True))
             yield from zip(batch, odds / odds.sum(axis=2, keepdims=True), strict=True)
 
-    def _mentions(self, tokens: Tokens, chances: dict[int, NDArray[Any]]) -> list[Mention]:
-        runs: list[tuple[int, int, int, float]] = []
-        for position, row in sorted(chances.items()):
-            by_type = row @ self._by_type
-            kind, chance = int(by_type.argmax()), float(by_type.max())
-            if not self._types[kind]:
+    def _mentions(self, reading: Reading, chances: dict[int, list[NDArray[Any]]]) -> list[Mention]:
+        runs: list[Run] = []
+        for at, rows in chances.items():
+            by_type = sum(rows[1:], rows[0]) @ self._by_type / len(rows)
+            kind, chance = self._types[by_type.argmax()], float(by_type.max())
+            if not kind:
                 continue
-            first = position
-            if runs and runs[-1][1:3] == (position - 1, kind) and not self._opens[row.argmax()]:
+            first = at
+            handles = "@" in (reading.words[at].sigil, reading.words[at - 1].sigil)
+            if runs and runs[-1][1:3] == (at - 1, kind) and not self._opens[rows[0].argmax()] and not handles:
                 first, _, _, so_far = runs.pop()
                 chance = min(chance, so_far)
-            runs.append((first, position, kind, chance))
-        found = []
-        for first, last, kind, chance in runs:
-            start, end = tokens.span(first, last)
-            if chance > _EVEN_ODDS and any(map(str.isalnum, tokens.text[start:end])):
-                confidence = LIKELY + (_CEILING - LIKELY) * (chance - _EVEN_ODDS) / (1 - _EVEN_ODDS)
-                found.append(Mention(start, end, self._types[kind], confidence=round(confidence, 3)))
-        return with_handles(Reading(tokens), found)
+            runs.append((first, at, kind, chance))
+        likely = (
+            (first, last, kind, round(LIKELY + (_CEILING - LIKELY) * (chance - _EVEN_ODDS) / (1 - _EVEN_ODDS), 3))
+            for first, last, kind, chance in runs
+            if round(chance, 2) > _EVEN_ODDS and any(word.text[0].isalnum() for word in reading.words[first : last + 1])
+        )
+        return with_handles(reading, reading.mentions(likely))
 
 
 def _read_label(label: str) -> tuple[bool, str]:
@@ -142,11 +145,3 @@ def _read_label(label: str) -> tuple[bool, str]:
     if label[1:2] in ("-", "_") and label[0] in "BIESLU":
         return label[0] in "BSU", project_type(label[2:])
     return False, "" if label == "O" else project_type(label)
-
-
-def _shown(tokens: Tokens) -> str:
-    """The text with @, # and links blanked, which models trained on news have not met. Offsets are kept."""
-    return "".join(
-        gap + (" " * len(word) if word in SIGILS or word.startswith(_LINKS) else word)
-        for gap, word in zip(tokens.gaps(), tokens.words(), strict=True)
-    )
