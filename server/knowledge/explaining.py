@@ -8,6 +8,9 @@ from sqlalchemy import Connection, select
 from corpus.errors import Refusal
 from corpus.names import key
 from corpus.records import Mention
+from corpus.tokens import Tokens
+from kb.catalog import Catalog
+from kb.hints import find_aliases
 from server.knowledge.evidence import Archive
 from server.knowledge.listing import Listing, listings_of
 from server.knowledge.readers import Reader
@@ -30,6 +33,17 @@ class Explanation(Struct):
     pieces: list[tuple[str, Gloss | None]]
     # One for each different alias.
     glosses: list[Gloss]
+
+
+def find_meanings(catalog: Catalog, post: str) -> list[Mention]:
+    """Where a hint would leave an ambiguous alias unlinked, a reader is better served by its most used meaning."""
+    found = []
+    for hint in find_aliases(catalog, Tokens(post)):
+        if hint.entity_id:
+            found.append(hint)
+        elif senses := catalog.senses(key(post[hint.start : hint.end])):
+            found.append(catalog.entries[senses[0].entity_id].mention(hint.start, hint.end, senses[0].note))
+    return found
 
 
 def explain(db: Connection, reader: Reader, post: str, found: list[Mention]) -> Explanation:

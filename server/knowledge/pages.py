@@ -6,14 +6,12 @@ from quart.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from corpus.errors import Refusal
-from corpus.tokens import Tokens
-from kb.hints import find_aliases
 from kb.search import search
 from server.accounts.signins import current_player
 from server.context import services
 from server.knowledge import listing
 from server.knowledge.evidence import Archive
-from server.knowledge.explaining import LONGEST_POST, explain
+from server.knowledge.explaining import LONGEST_POST, explain, find_meanings
 from server.knowledge.listing import Listing, Page
 from server.knowledge.readers import PREFIX, Reader, admit, find_reader
 from server.knowledge.rendering import address, render
@@ -111,7 +109,7 @@ async def explain_post(project_id: int) -> ResponseReturnValue:
         return await render("explain", reader, error=f"Paste {LONGEST_POST:,} characters at most.", **shown), 400
     if not _within(_EXPLANATIONS, reader):
         return await render("explain", reader, error="That is a lot of posts. Wait a minute.", **shown), 429
-    found = find_aliases((await services().sockets.library(project_id)).catalog, Tokens(post))
+    found = find_meanings((await services().sockets.library(project_id)).catalog, post)
     try:
         explanation = await services().database.run(explain, reader, post, found)
     except Refusal as refusal:

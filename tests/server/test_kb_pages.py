@@ -208,9 +208,11 @@ async def test_only_researchers_see_checks_and_texts_in_play(any_site, reader):
 
 async def test_a_post_is_explained_within_limits_but_not_to_whoever_is_playing_it(site, reader):
     post = "Off to the Big Apple to see a play by the Bard"
-    project = stocked(site, [post])
+    namesakes = [Entity(f"Mercury {number}", "OTHER", aliases=["Mercury"]) for number in range(3)]
+    project = stocked(site, [post], [*KB, *namesakes])
     site.serve()
     member = reader(site, project, "member")
+    assert len(names(await member.explain("We all love Mercury"))) == 1
     page = await member.explain(post)
     assert names(page) == ["New York City", "William Shakespeare"]
     assert "Racing" in page
