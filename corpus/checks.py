@@ -15,6 +15,7 @@ LONGEST_NAME = 300
 LONGEST_TYPE = 100
 LONGEST_DESCRIPTION = 2000
 
+_CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\0-\x08\x0e-\x1b\x7f\uffff]")
 _WEB_ADDRESS = re.compile(r"https?://[^\s\0]{1,2000}", re.IGNORECASE)
 
 
@@ -92,4 +93,4 @@ def _checked_alias(alias: Alias | str) -> Alias | str:
 
 
 def _line(words: str) -> str:
-    return " ".join(words.replace("\0", "").replace("\uffff", "").split())
+    return " ".join((words if words.isprintable() else _CONTROLS.sub("", words)).split())

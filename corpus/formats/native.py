@@ -24,18 +24,20 @@ def read_rows(path: Path, encoding: str, parse: Callable[[dict[str, Any]], Recor
     return parse_rows(path, read_lines(path, encoding), parse)
 
 
-def parse_rows(path: Path, lines: Iterable[str], parse: Callable[[dict[str, Any]], Record]) -> Iterator[Record]:
+def parse_rows(
+    path: Path, lines: Iterable[str], parse: Callable[[dict[str, Any]], Record], unit: str = "line"
+) -> Iterator[Record]:
     for number, line in enumerate(lines, 1):
         if line.isspace():
             continue
         try:
             yield parse(_ROW.decode(line))
         except (Refusal, msgspec.ValidationError) as error:
-            raise Refusal(f"{path}, line {number}: {error}.") from None
+            raise Refusal(f"{path}, {unit} {number}: {error}.") from None
         except msgspec.DecodeError as error:
-            raise Refusal(f"{path}, line {number}: {error}; each line must be one whole JSON object.") from None
+            raise Refusal(f"{path}, {unit} {number}: {error}; each line must be one whole JSON object.") from None
         except RecursionError:
-            raise Refusal(f"{path}, line {number}: the JSON is nested too deeply; flatten it.") from None
+            raise Refusal(f"{path}, {unit} {number}: the JSON is nested too deeply; flatten it.") from None
 
 
 def as_id(value: object) -> str | None:

@@ -56,7 +56,7 @@ def _decoder(language: str) -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(defstruct("Item", [("id", str), *fields]))
 
 
-def read_dump(path: Path, lines: Iterable[str], language: str, classes: Collection[str]) -> Iterator[Entity]:
+def read_dump(path: Path, lines: Iterable[str], language: str, classes: Collection[str], unit: str) -> Iterator[Entity]:
     """Items that have a label in the language or in `mul`, and are instances of one of the classes, if any is given."""
     decode = _decoder(language.lower()).decode
     for number, line in enumerate(lines, 1):
@@ -66,11 +66,13 @@ def read_dump(path: Path, lines: Iterable[str], language: str, classes: Collecti
             if entity := _entity(decode(line), classes):
                 yield entity
         except msgspec.DecodeError as error:
-            raise Refusal(f"{path}, line {number}: {error}; a Wikidata dump has one whole item on each line.") from None
+            raise Refusal(
+                f"{path}, {unit} {number}: {error}; a Wikidata dump has one whole item on each line."
+            ) from None
         except RecursionError:
-            raise Refusal(f"{path}, line {number}: the JSON is nested too deeply for a Wikidata item.") from None
+            raise Refusal(f"{path}, {unit} {number}: the JSON is nested too deeply for a Wikidata item.") from None
         except Refusal as error:
-            raise Refusal(f"{path}, line {number}: {error}.") from None
+            raise Refusal(f"{path}, {unit} {number}: {error}.") from None
 
 
 def _entity(item: Any, wanted: Collection[str]) -> Entity | None:

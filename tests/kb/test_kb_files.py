@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 
+import msgspec
 import pytest
 
 from corpus.errors import Refusal
@@ -31,6 +32,8 @@ def read(tmp_path):
         TABLE.encode("utf-8-sig"),
         TABLE.encode("utf-16"),
         gzip.compress(TABLE.encode()),
+        f"```csv\n{TABLE}```\n",
+        msgspec.json.format(msgspec.json.encode([CAFE])),
         "Name\n\n;;\n ALIASES ;Name;Entity Type;Description\r\n;;;\r\nCM|Müller;Café Müller;org;a troupe, in Wuppertal",
         "no\tlabel\ttype\tdescription\taliases\n1\t Café Müller \torg\ta troupe, in Wuppertal\tCM; Müller\t\t\n",
         '\n{"Name": "Café Müller", "type": "org", "url": null, "description": "a troupe, in Wuppertal", '
@@ -87,7 +90,17 @@ ITEMS = [
 DUMP = "[\n" + ",\n".join(ITEMS) + "\n]\n"
 
 
-@pytest.mark.parametrize("content", [DUMP, "\n".join(ITEMS), gzip.compress(DUMP.encode()), bz2.compress(DUMP.encode())])
+@pytest.mark.parametrize(
+    "content",
+    [
+        DUMP,
+        msgspec.json.format(DUMP),
+        DUMP.replace("\n", ""),
+        "\n".join(ITEMS),
+        gzip.compress(DUMP.encode()),
+        bz2.compress(DUMP.encode()),
+    ],
+)
 def test_a_wikidata_dump_keeps_a_label_in_no_one_language(read, content):
     assert read(content) == [
         Entity("Ada Lovelace", "PERSON", wikidata="Q1", aliases=["Ada"]),
