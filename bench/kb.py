@@ -10,7 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import accumulate
 from pathlib import Path
 from random import Random
@@ -109,11 +109,19 @@ def run(site, *arguments):
     return f"{time.perf_counter() - started:.1f} s ({sum(after[:2]) - sum(before[:2]):.1f} s of CPU)", max(waits)
 
 
+async def open_patiently(site, project):
+    """On a busy machine, loading can outlast the client's patience."""
+    for _ in range(3):
+        with suppress(TimeoutError):
+            return await Tab(site, project).open()
+    raise SystemExit("The server did not load the KB.")
+
+
 async def through_socket(site, project, queries):
     server = site.serve()
     worker, started, stalls = psutil.Process(server.pid), time.perf_counter(), []
     cpu = sum(worker.cpu_times()[:2])
-    opening = asyncio.create_task(Tab(site, project).open())
+    opening = asyncio.create_task(open_patiently(site, project))
     while not opening.done():
         asked = time.perf_counter()
         await asyncio.to_thread(server.wait_until_ready)
