@@ -4,6 +4,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, select
 
 from corpus.records import Answer, Mention
+from kb.ids import found_id
 from store.tables import entities
 
 
@@ -33,8 +34,16 @@ class Redirects:
     def mentions(self, mentions: list[Mention]) -> list[Mention]:
         return [*map(self.mention, mentions)] if self._links else mentions
 
-    def answer(self, answer: Answer) -> Answer:
+    def answer(self, answer: Answer, text: str) -> Answer:
         if not self._links:
             return answer
-        vote = answer.vote and replace(answer.vote, options=self.mentions(answer.vote.options))
-        return replace(answer, mentions=self.mentions(answer.mentions), hints=self.mentions(answer.hints), vote=vote)
+
+        def follow(mark: Mention) -> Mention:
+            # Those who proposed an entity knew no id for it.
+            if mark.entity and not mark.entity_id:
+                entity_id = found_id(mark, text[mark.start : mark.end], answer.text_id)
+                mark = replace(mark, entity_id=entity_id, copied=False) if entity_id in self._links else mark
+            return self.mention(mark)
+
+        vote = answer.vote and replace(answer.vote, options=[*map(follow, answer.vote.options)])
+        return replace(answer, mentions=[*map(follow, answer.mentions)], hints=self.mentions(answer.hints), vote=vote)

@@ -47,13 +47,16 @@ def export_texts(engine: Engine, project: Project, scope: Scope = "answered", *,
 
 
 def export_answers(engine: Engine, project: Project, *, words: bool = True) -> Iterator[Answer]:
-    query = select(moves.c.answer).join_from(moves, members).where(members.c.project_id == project.id)
+    query = select(moves.c.answer, texts.c.body).select_from(
+        moves.join(members).join(texts, texts.c.id == moves.c.text_id)
+    )
+    query = query.where(members.c.project_id == project.id)
     with engine.connect() as db:
         public = set() if words else _public_entities(db, project)
         redirects = Redirects(db, project.id)
-        query = query.where(moves.c.kind == "answer", moves.c.text_id.is_not(None)).order_by(moves.c.id)
-        for stored in db.execution_options(yield_per=2000).scalars(query):
-            answer = redirects.answer(ANSWER.decode(stored))
+        query = query.where(moves.c.kind == "answer").order_by(moves.c.id)
+        for stored, body in db.execution_options(yield_per=2000).execute(query):
+            answer = redirects.answer(ANSWER.decode(stored), body)
             if not words:
                 answer.comment = ""
                 answer.mentions, answer.hints = _discreet(answer.mentions, public), _discreet(answer.hints, public)

@@ -120,7 +120,7 @@ class _Batch:
 
 
 def _redirected(sightings: list[Sighting], dossier: Dossier) -> list[Sighting]:
-    """An entity that players proposed has no id in their answers, so staff's decisions reach it only here."""
+    """For a new entity that no one answer had just as the consensus has it."""
     if not dossier.redirects:
         return sightings
     return [replace(each, mention=dossier.redirects.mention(each.mention)) for each in sightings]

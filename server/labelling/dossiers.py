@@ -88,7 +88,7 @@ def read_dossiers(db: Connection, text_ids: Iterable[int]) -> list[Dossier]:
         heard = read_moves(db, moves.c.text_id, ids)
         for text_id, project_id, source_id, body, given, status, blind in db.execute(_TEXTS, {"ids": ids}).all():
             redirects = redirects_of(project_id)
-            answers = [redirects.answer(move.answer) for move in heard[text_id] if move.answer]
+            answers = [redirects.answer(move.answer, body) for move in heard[text_id] if move.answer]
             reference = redirects.mentions(MENTIONS.decode(given)) if status == "reference" else None
             case = Case(source_id, body, answers, reference)
             dossiers.append(Dossier(text_id, project_id, status, blind, case, heard[text_id], redirects))

@@ -27,7 +27,8 @@ entities = Table(
     required("revision", BigInteger),
     Index(None, "project_id", "key"),
     partial("project_id", where="edited"),
-    Index(None, "project_id", "revision"),
+    Index(None, "project_id", "type", "key"),
+    Index(None, "project_id", "revision", "id"),
 )
 
 # An alias is in the KB while it is imported or promoted.

@@ -56,8 +56,11 @@ def test_labels_promotions_and_points_are_rebuilt_from_the_answers_alone(played)
     before = state()
     assert len(before[1]) > 20
     with played.engine.begin() as db:
-        for table in (aliases, entities, evidence, models, payouts):
+        for table in (evidence, models, payouts):
             db.execute(delete(table))
+        # What a merge decided is kept, like any other decision.
+        db.execute(delete(aliases).where(~aliases.c.imported))
+        db.execute(update(entities).values(listed=False))
         db.execute(update(texts).values(labels=None, brief=None, voices=None, revision=None))
         db.execute(update(texts).where(texts.c.status != "reference").values(status="open"))
     played.run("rebuild")

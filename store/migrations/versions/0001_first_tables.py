@@ -131,7 +131,8 @@ def upgrade() -> None:
         postgresql_where=sa.text("edited"),
     )
     op.create_index("ix_entities_project_id_key", "entities", ["project_id", "key"], unique=False)
-    op.create_index("ix_entities_project_id_revision", "entities", ["project_id", "revision"], unique=False)
+    op.create_index("ix_entities_project_id_revision_id", "entities", ["project_id", "revision", "id"], unique=False)
+    op.create_index("ix_entities_project_id_type_key", "entities", ["project_id", "type", "key"], unique=False)
     op.create_table(
         "invitations",
         sa.Column("token_hash", Words, nullable=False),
