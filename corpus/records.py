@@ -7,6 +7,8 @@ from msgspec import Struct
 Status = Literal["open", "finished", "disputed", "reference"]
 
 DEFAULT_TYPES = ("PERSON", "ORGANIZATION", "LOCATION", "OTHER")
+# A label raises the expected F-measure once its chance passes half of that measure.
+WORTH_A_LABEL = 0.36
 
 
 class Mention(Struct, frozen=True, omit_defaults=True, gc=False):

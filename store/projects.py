@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -10,6 +10,7 @@ import msgspec
 from sqlalchemy import ColumnElement, Connection, Engine, Row, delete, insert, select, update
 
 from corpus.errors import Refusal
+from store.revisions import next_revision
 from store.settings import ProjectSettings
 from store.tables import projects
 
@@ -103,3 +104,21 @@ def project_for_import(engine: Engine, name: str | None) -> Iterator[Project]:
         with engine.begin() as db:
             db.execute(delete(projects).where(projects.c.id == made.id))
         raise
+
+
+def change_settings(db: Connection, project_id: int, values: Mapping[str, object]) -> Project:
+    """Values may be strings, as a form or a command line gives them. `public` counts as a setting."""
+    if values:
+        next_revision(db)
+        project = project_by_id(db, project_id)
+        current = {"public": project.public} | msgspec.to_builtins(project.settings)
+        if unknown := values.keys() - current.keys():
+            raise Refusal(f"There is no setting {min(unknown)!r}; the settings are: {', '.join(current)}.")
+        current.update(values)
+        try:
+            public = msgspec.convert(current.pop("public"), bool, strict=False)
+            save_settings(db, project_id, msgspec.convert(current, ProjectSettings, strict=False))
+        except msgspec.ValidationError as error:
+            raise Refusal(f"That setting is wrong: {str(error).replace('$.', '')}.") from None
+        db.execute(update(projects).where(projects.c.id == project_id).values(public=public))
+    return project_by_id(db, project_id)

@@ -1,9 +1,9 @@
 """A project's settings, with their defaults."""
 
 from hashlib import blake2b
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from corpus.records import DEFAULT_TYPES
 
@@ -22,20 +22,23 @@ NOTICE = (
     "under a pseudonym. Other players see your name, answers and notes. You can stop at any time."
 )
 
+Share = Annotated[float, Meta(ge=0, le=1)]
+Count = Annotated[int, Meta(ge=1, le=1000)]
+
 
 class ProjectSettings(Struct, frozen=True):
-    types: tuple[str, ...] = DEFAULT_TYPES
+    types: Annotated[tuple[str, ...], Meta(min_length=1, max_length=64)] = DEFAULT_TYPES
     guidelines: tuple[str, ...] = GUIDELINES
     notice: str = NOTICE
-    rounds: int = 8
-    lobby_seconds: float = 5
-    settle_confidence: float = 0.9
-    settle_voices: int = 2
-    promote_voices: int = 3
-    most_answers: int = 9
-    blind_share: float = 0.1
-    blind_voices: int = 3
-    check_share: float = 0.2
+    rounds: Count = 8
+    lobby_seconds: Annotated[float, Meta(ge=0, le=600)] = 5
+    settle_confidence: Annotated[float, Meta(ge=0.5, le=0.99)] = 0.9
+    settle_voices: Count = 2
+    promote_voices: Count = 3
+    most_answers: Count = 9
+    blind_share: Share = 0.1
+    blind_voices: Count = 3
+    check_share: Share = 0.2
     seed: int = 0
     tagger: Literal["builtin", "nltk", "transformer", "none"] = "builtin"
     transformer: str = "dslim/bert-base-NER"

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from corpus.records import Mention
-from kb.taggers.protocol import LIKELY, join
+from corpus.records import WORTH_A_LABEL, Mention
+from kb.taggers.protocol import join
 from kb.taggers.reading import Reading, Run
 
 Layering = Literal["alone", "handles", "gaps", "stacked", "blended"]
@@ -42,7 +42,7 @@ def _seconded(candidates: list[Run], below: list[Run]) -> list[Run]:
 
 def _likeliest(candidates: list[Run]) -> list[Run]:
     kept: list[Run] = []
-    for run in sorted((run for run in candidates if run[3] > LIKELY), key=lambda run: -run[3]):
+    for run in sorted((run for run in candidates if run[3] > WORTH_A_LABEL), key=lambda run: -run[3]):
         if all(run[1] < other[0] or other[1] < run[0] for other in kept):
             kept.append(run)
     return sorted(kept)

@@ -6,7 +6,6 @@ from typing import Protocol
 from corpus.records import Mention
 from corpus.tokens import Tokens
 
-# A hint must be more often right than wrong.
 LIKELY = 0.5
 SIGILS = ("@", "#")
 
@@ -26,7 +25,7 @@ _TYPES = {
 
 class Tagger(Protocol):
     def tag(self, texts: Sequence[Tokens], known: Sequence[Sequence[Mention]]) -> list[list[Mention]]:
-        """Each text's likely mentions, in order, on token edges, overlapping neither each other nor its `known`."""
+        """Each text's mentions, in order, on token edges, overlapping neither each other nor its `known`."""
 
 
 def project_type(label: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from corpus.records import Mention
+from corpus.records import WORTH_A_LABEL, Mention
 from scoring.consensus import caution, links, spans
 from scoring.consensus.entities import linked
 from scoring.consensus.model import Model
@@ -14,8 +14,6 @@ from scoring.consensus.table import Span, Table
 from scoring.consensus.wording import Described
 from scoring.verdicts import Candidate, Case, Link, Verdict
 
-# A label raises the expected F-measure if its chance is above half of that measure.
-WORTH_A_LABEL = 0.36
 # A type that nobody gave is listed only above this chance.
 WORTH_LISTING = 0.05
 

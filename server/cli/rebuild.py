@@ -17,5 +17,6 @@ def command(project: str | None) -> None:
     rebuild(engine, target.id)
     counts = count_project(engine, target.id)
     say(
-        f"Rebuilt from {counts.answers:,} answers: {counts.finished:,} texts finished, {counts.aliases_promoted:,} aliases."
+        f"Rebuilt from {counts.answers:,} answers: {counts.finished:,} texts finished, "
+        f"{counts.aliases_promoted:,} aliases promoted."
     )

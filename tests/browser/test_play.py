@@ -177,8 +177,11 @@ async def test_alone_in_the_demo_i_have_a_partner_at_once_and_teach_an_alias_wit
     page, taught = visitor.page, visitor.page.locator(".taught li")
     await visitor.start_solo()
     for number in [*range(8)] * 2:
-        text = truth[await visitor.round(number)]
-        if await visitor.is_choosing():
+        text = truth.get(await visitor.round(number))
+        if await page.locator(".round.same").count():
+            await visitor.photograph("same")
+            await visitor.press("different")
+        elif await visitor.is_choosing():
             names = re.compile("|".join(re.escape(label.entity or "None") for label in text.mentions) or "None")
             await (
                 page.locator(".choices button")

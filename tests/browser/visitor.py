@@ -27,7 +27,7 @@ class Visitor:
     async def round(self, number):
         """Waits for the round, and returns its post."""
         await self.page.locator(f'.round[data-round="{number}"]').wait_for()
-        return await self.page.locator(".round .board").text_content()
+        return "".join(await self.page.locator(".round .board").all_text_contents())
 
     async def is_choosing(self):
         return await self.page.locator(".round.choose").count() > 0

@@ -78,7 +78,7 @@ def test_mentions_keep_the_promises(lesson: Lesson, texts: list[str]) -> None:
     for tagger in (BUILTIN, lesson.over(BUILTIN)):
         for tokens, found in zip(batch, tagger.tag(batch, [()] * len(batch)), strict=True):
             assert all(a.end <= b.start for a, b in pairwise(found))
-            assert all(m.start in tokens.starts and m.end in tokens.ends and 0.5 < m.confidence <= 1 for m in found)
+            assert all(m.start in tokens.starts and m.end in tokens.ends and 0.36 < m.confidence <= 1 for m in found)
             assert found == tagger.tag([tokens], [()])[0]
 
 

@@ -86,3 +86,12 @@ def test_no_text_leaves_out_words_notes_and_private_names(site):
         out = site.run("export", *options).stdout
         assert "NYC" in out
         assert not any(secret in out for secret in ("Private", "aunt", "flew"))
+
+
+def test_settings_are_changed_by_name_and_checked(site):
+    site.project(["A post"])
+    shown = json.loads(site.run("project", "tagger=nltk", "public=true", 'types=["A"]').stdout)
+    assert (shown["tagger"], shown["public"], shown["types"]) == ("nltk", True, ["A"])
+    for change, cause in (("rounds=0", "rounds"), ("colour=red", "no setting 'colour'"), ("tagger=best", "'best'")):
+        assert cause in site.run("project", change, "seed=7", check=False).stderr
+    assert json.loads(site.run("project").stdout) == shown
