@@ -24,6 +24,5 @@ def command(changes: tuple[str, ...], project: str | None) -> None:
             raise click.BadParameter(f'{name} must be a JSON list, such as ["one", "two"].') from None
     with engine.begin() as db:
         target = change_settings(db, target.id, values)
-    click.echo(
-        msgspec.json.format(msgspec.json.encode({"public": target.public} | msgspec.to_builtins(target.settings)))
-    )
+    shown = {"public": target.public} | msgspec.to_builtins(target.settings)
+    click.echo(msgspec.json.format(msgspec.json.encode(shown)))

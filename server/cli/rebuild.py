@@ -16,7 +16,5 @@ def command(project: str | None) -> None:
     engine, target = options.open_project(project)
     rebuild(engine, target.id)
     counts = count_project(engine, target.id)
-    say(
-        f"Rebuilt from {counts.answers:,} answers: {counts.finished:,} texts finished, "
-        f"{counts.aliases_promoted:,} aliases promoted."
-    )
+    say(f"Rebuilt from {counts.answers:,} answers.")
+    say(f"{counts.finished:,} texts are finished, and {counts.aliases_promoted:,} aliases promoted.")
