@@ -27,6 +27,8 @@ class Mention(Struct, frozen=True, omit_defaults=True, gc=False):
     sure: bool | None = None
     # A new entity whose name is just the marked words, which may or may not be its full name.
     copied: bool = False
+    # A hint that the dealer made up, to see who accepts hints unread.
+    decoy: bool = False
     note: str = ""
     description: str = ""
     url: str = ""
@@ -64,6 +66,8 @@ class Answer(Struct, omit_defaults=True):
     hints: list[Mention] = []
     # Shown as settled and not markable, so silence on them is no evidence.
     taboo: list[Mention] = []
+    # Taboo mentions that the player disputed, and was then free to mark or leave out.
+    challenged: list[Mention] = []
     # Time ran out: the marks count, the silence does not.
     partial: bool = False
     vote: Vote | None = None
@@ -71,6 +75,8 @@ class Answer(Struct, omit_defaults=True):
     same: bool | None = None
     # The text is in the blind sample, which gets no hints, no taboo and no early stop.
     blind: bool = False
+    # The text's labels were known when it was dealt.
+    check: bool = False
     comment: str = ""
     seconds: float | None = None
     simulated: bool = False

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from corpus.records import Answer
+from game.messages import Mode
 from game.rounds import AnyRound
 
 # `left` fills the round that was on the screen of a player who left, `skipped` those that they never saw.
@@ -27,6 +28,7 @@ class Deal(Struct):
     types: tuple[str, ...]
     seats: list[Seat]
     rounds: list[AnyRound]
+    mode: Mode = "ranked"
 
 
 class Move(Struct, frozen=True):

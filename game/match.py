@@ -8,7 +8,7 @@ from msgspec import Struct
 from corpus.records import Answer
 from game.deal import Deal, Move
 from game.messages import Partner, Reveal, Said
-from scoring.points import award, total
+from scoring.points import award, combo_award, decoy_awards, total
 
 _SILENT = Said(silent=True)
 _MACHINE = Partner("machine")
@@ -76,11 +76,15 @@ def _reveal(match: Match, seat: int) -> Reveal:
     round = match.deal.rounds[match.round]
     mine, said = match.moves[match.round, seat].answer, match.said(match.round, seat)
     partner, theirs = _partner(match, seat)
+    combo = match.reveals[seat][-1].combo if match.reveals[seat] else 0
+    costs = decoy_awards(mine, theirs.mentions if theirs else ()) if mine else []
     if theirs is None:
         pending = total(award(mine, [mine])) if mine else 0
-        return Reveal(match.round, said, round.guess(seat), partner, [], 0, pending)
+        return Reveal(match.round, said, round.guess(seat), partner, costs, total(costs), pending, combo)
     awards = award(mine, [theirs]) if mine else []
-    return Reveal(match.round, said, round.said(seat, theirs), partner, awards, total(awards), 0)
+    combo = combo + 1 if awards and not costs else 0
+    awards += combo_award(combo) + costs
+    return Reveal(match.round, said, round.said(seat, theirs), partner, awards, total(awards), 0, combo)
 
 
 def _partner(match: Match, seat: int) -> tuple[Partner, Answer | None]:
@@ -88,5 +92,7 @@ def _partner(match: Match, seat: int) -> tuple[Partner, Answer | None]:
     if (move := match.moves.get((match.round, 1 - seat))) and move.answer:
         return match.live_partner(seat), move.answer
     if recording := match.deal.rounds[match.round].recording:
-        return Partner("recorded", recording.name, recording.answer.simulated), recording.answer
+        return Partner(
+            "key" if recording.key else "recorded", recording.name, recording.answer.simulated
+        ), recording.answer
     return _MACHINE, None

@@ -9,6 +9,9 @@ from msgspec import Meta, Struct
 
 from scoring.points import Award
 
+# Only `ranked` matches count on the boards. Answers in the last two are not evidence.
+Mode = Literal["ranked", "friendly", "entry", "daily"]
+
 MOST_MARKS = 200
 
 Index = Annotated[int, Meta(ge=0, le=1_000_000)]
@@ -29,9 +32,14 @@ class Hello(Struct, forbid_unknown_fields=True):
 
 
 class Play(Struct, forbid_unknown_fields=True):
-    """`play`: enter the lobby, or with `solo` start at once. A Snapshot follows each change."""
+    """`play`: enter the lobby. A Snapshot follows each change. Until it is passed, this starts the entry test."""
 
+    # Start at once, against recordings.
     solo: bool = False
+    # Wait, however long, for whoever sends the same code. The two are one voice from then on.
+    friend: Token = ""
+    # Play today's daily set, or be shown it again.
+    daily: bool = False
 
 
 class NewEntity(Struct, forbid_unknown_fields=True):
@@ -65,6 +73,8 @@ class MarkMove(_Move, tag="mark"):
 
     marks: Annotated[list[Mark], Meta(max_length=MOST_MARKS)]
     partial: bool = False
+    # Indexes of taboo mentions that I think wrong. Their words can then be marked, for no points.
+    challenges: Annotated[list[Index], Meta(max_length=MOST_MARKS)] = []
 
 
 class ChooseMove(_Move, tag="choose"):
@@ -82,6 +92,13 @@ AnyMove = MarkMove | ChooseMove | PassMove
 
 class Leave(Struct, forbid_unknown_fields=True):
     """`leave`: quit the lobby or the match."""
+
+
+class Report(Struct, forbid_unknown_fields=True):
+    """`report`: tell the moderators of the post in a round of my match. It is not a move, so pass as well."""
+
+    round: Index
+    reason: Literal["offensive", "private", "spam", "unreadable"]
 
 
 class Search(Struct, forbid_unknown_fields=True):
@@ -174,9 +191,12 @@ class Said(Struct, omit_defaults=True):
 
 
 class Partner(Struct, omit_defaults=True):
-    """`machine` stands in where nobody has answered the text before: the player is its pioneer."""
+    """`machine` stands in where nobody has answered the text before: the player is its pioneer.
 
-    kind: Literal["live", "recorded", "machine"]
+    `key` is the known answer, in the entry test and the daily set.
+    """
+
+    kind: Literal["live", "recorded", "machine", "key"]
     name: str = ""
     simulated: bool = False
 
@@ -189,9 +209,11 @@ class Reveal(Struct):
     theirs: Said
     partner: Partner
     awards: list[Award]
-    # The sum of the awards, up to the cap.
+    # The sum of the awards, up to the cap. Accepting a decoy can make it negative.
     points: int
     pending: int
+    # How many rounds in a row I have now agreed in. A round against the machine leaves it as it was.
+    combo: int
 
 
 class Clock(Struct):
@@ -199,6 +221,14 @@ class Clock(Struct):
 
     opens_in: float
     closes_in: float
+
+
+class Result(Struct):
+    """How an entry test or a daily set went: the F-measure on spans and types, in percent."""
+
+    score: int
+    needed: int
+    passed: bool
 
 
 class Progress(Struct, omit_defaults=True):
@@ -216,6 +246,7 @@ class Progress(Struct, omit_defaults=True):
     # Absent in solo play, which is untimed.
     clock: Clock | None = None
     over: bool = False
+    result: Result | None = None
     reveal: Reveal | None = None
     view: View | None = None
 
@@ -226,6 +257,7 @@ class PastRound(Struct):
 
 
 class MatchState(Struct, omit_defaults=True):
+    mode: Mode
     rounds: int
     past: list[PastRound]
     # With the view of the round in play, unless the match is over.
@@ -239,6 +271,8 @@ class Me(Struct):
     # Of ended matches, and pending points that have arrived.
     points: int
     guest: bool
+    # Has passed the entry test, or the project has none.
+    admitted: bool
 
 
 class Snapshot(Struct, omit_defaults=True):
@@ -252,6 +286,8 @@ class Snapshot(Struct, omit_defaults=True):
     state: Literal["idle", "waiting", "playing", "exhausted"]
     # Seconds until the lobby stops looking for a live partner.
     wait: float = 0
+    # The code with which I am waiting for a friend.
+    friend: str = ""
     match: MatchState | None = None
 
 
@@ -265,3 +301,5 @@ class News(Struct, omit_defaults=True):
 
     promotions: list[Promotion] = []
     points: int = 0
+    # On connecting: in how many of my rounds others have agreed with me since my last visit.
+    away: int = 0

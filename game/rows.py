@@ -1,18 +1,22 @@
 """Matches as rows: the writes that store a step, and reading a match back."""
 
 import secrets
+import time
 
 import msgspec
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from corpus.records import Answer
 from game.deal import Deal, Move
+from game.entry import result
 from game.match import Match, fold
-from store.tables import matches, moves, seats
+from store.database import upsert
+from store.tables import matches, members, moves, reports, seats
 from store.writer import Write
 
 _ADD_MATCH, _ADD_SEAT, _ADD_MOVE = insert(matches), insert(seats), insert(moves)
 _END_SEAT = update(seats).where(seats.c.match_id == bindparam("match"), seats.c.seat == bindparam("place"))
+_ADMIT = update(members).where(members.c.id == bindparam("member")).values(admitted=True)
 _DEAL = msgspec.json.Decoder(Deal)
 ANSWER = msgspec.json.Decoder(Answer)
 
@@ -23,7 +27,7 @@ def new_match_id(now: float) -> str:
 
 
 def deal_writes(deal: Deal) -> list[Write]:
-    row = {"id": deal.id, "project_id": deal.project_id, "started_at": deal.started_at}
+    row = {"id": deal.id, "project_id": deal.project_id, "mode": deal.mode, "started_at": deal.started_at}
     ids = [round.subject for round in deal.rounds]
     writes: list[Write] = [
         (_ADD_MATCH, row | {"deal": msgspec.json.encode(deal), "text_ids": msgspec.json.encode(ids)})
@@ -56,8 +60,10 @@ def move_writes(before: Match, made: list[Move], after: Match) -> list[Write]:
         writes.append((_ADD_MOVE, row))
     for seat in after.seats:
         if after.is_over(seat) and not before.is_over(seat):
-            result = {"points": after.points(seat), "rounds": len(after.reveals[seat]), "ended_at": made[-1].at}
-            writes.append((_END_SEAT, {"match": deal.id, "place": seat, **result}))
+            end = {"points": after.points(seat), "rounds": len(after.reveals[seat]), "ended_at": made[-1].at}
+            writes.append((_END_SEAT, {"match": deal.id, "place": seat, **end}))
+            if deal.mode == "entry" and (outcome := result(after)) and outcome.passed:
+                writes.append((_ADMIT, {"member": deal.seats[seat].member_id}))
     return writes
 
 
@@ -72,6 +78,12 @@ def read_match(db: Connection, match_id: str) -> Match:
 def latest_match(db: Connection, member_id: int) -> str | None:
     query = select(seats.c.match_id).where(seats.c.member_id == member_id)
     return db.scalars(query.order_by(seats.c.ended_at.is_not(None), seats.c.match_id.desc()).limit(1)).first()
+
+
+def daily_match(db: Connection, member_id: int, since: float) -> str | None:
+    query = select(matches.c.id).join_from(seats, matches).where(seats.c.member_id == member_id)
+    # Ids are in order of time.
+    return db.scalars(query.where(seats.c.match_id >= new_match_id(since)[:11], matches.c.mode == "daily")).first()
 
 
 def unfinished_live_matches(db: Connection) -> list[tuple[str, int]]:
@@ -90,4 +102,13 @@ def texts_in_play(db: Connection, project_id: int) -> set[int]:
 
 def subjects_seen(db: Connection, member_id: int) -> set[int]:
     subject = func.coalesce(moves.c.text_id, -moves.c.duplicate_id)
-    return set(db.scalars(select(subject).where(moves.c.member_id == member_id, moves.c.kind != "skipped")))
+    return set(
+        db.scalars(
+            select(subject).where(moves.c.member_id == member_id, moves.c.kind != "skipped", subject.is_not(None))
+        )
+    )
+
+
+def store_report(db: Connection, member_id: int, text_id: int, reason: str) -> None:
+    row = {"member_id": member_id, "text_id": text_id, "reason": reason, "at": time.time()}
+    db.execute(upsert(db, reports).on_conflict_do_nothing(), row)

@@ -1,6 +1,7 @@
 """The one exit through which matches and the KB reach a player. It copies out what they may see, and nothing else."""
 
 from game.clock import closes_at, opens_at
+from game.entry import result
 from game.match import Match
 from game.messages import Card, Clock, MatchState, PastRound, Progress
 from kb.catalog import Catalog, Entry
@@ -16,7 +17,7 @@ def progress(match: Match, seat: int, now: float, *, news_since: int) -> Progres
     if match.live:
         message.partner = match.live_partner(seat)
     if match.is_over(seat):
-        message.over = True
+        message.over, message.result = True, result(match)
         return message
     message.locked = match.has_moved(seat)
     if (closes := closes_at(match)) is not None:
@@ -30,7 +31,8 @@ def progress(match: Match, seat: int, now: float, *, news_since: int) -> Progres
 def match_state(match: Match, seat: int, now: float) -> MatchState:
     past = [PastRound(match.deal.rounds[reveal.round].view(seat), reveal) for reveal in match.reveals[seat]]
     current = progress(match, seat, now, news_since=-1)
-    return MatchState(len(match.deal.rounds), past, current, match.said(match.round, seat) if current.locked else None)
+    mine = match.said(match.round, seat) if current.locked else None
+    return MatchState(match.deal.mode, len(match.deal.rounds), past, current, mine)
 
 
 def card(entry: Entry) -> Card:

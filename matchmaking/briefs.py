@@ -23,6 +23,8 @@ class Brief(Struct, omit_defaults=True):
     recording: Recording | None = None
     # The members whose moves this brief has taken in.
     heard: list[int] = []
+    # The labels of a text that serves as a check.
+    known: list[Mention] | None = None
 
 
 def write_brief(

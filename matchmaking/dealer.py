@@ -26,7 +26,6 @@ class Stock(Struct):
 
     passage: Passage
     given: list[Mention]
-    reference: bool
     brief: Brief
     # Members who hold it but have not been heard yet: for which question, if any, and until when.
     dealt: dict[int, tuple[int | None, float]] = {}
@@ -62,19 +61,19 @@ class Dealer:
         # The started texts that want a round, by its kind.
         self._marks: dict[int, Stock] = {}
         self._questions: dict[int, Stock] = {}
-        self.references: dict[int, Stock] = {}
+        self.checks: dict[int, Stock] = {}
         self.usage = UNTAUGHT
 
     def stocks(self) -> list[Stock]:
-        return [*self._started.values(), *self.fresh.values(), *self.references.values()]
+        return [*self._started.values(), *self.fresh.values(), *self.checks.values()]
 
     def get(self, text_id: int) -> Stock | None:
-        return self._started.get(text_id) or self.fresh.get(text_id) or self.references.get(text_id)
+        return self._started.get(text_id) or self.fresh.get(text_id) or self.checks.get(text_id)
 
     def add(self, stock: Stock) -> None:
         text_id, stock.usage = stock.passage.id, self.usage
-        if stock.reference:
-            self.references[text_id] = stock
+        if stock.passage.check:
+            self.checks[text_id] = stock
         elif stock.brief.heard:
             self._file(stock)
         elif text_id not in self._started:
@@ -84,11 +83,11 @@ class Dealer:
         stock.brief = brief
         for member_id in brief.heard:
             stock.dealt.pop(member_id, None)
-        if not stock.reference:
+        if not stock.passage.check:
             self._file(stock)
 
     def drop(self, text_id: int) -> None:
-        for shelf in (self.fresh, self._started, self._marks, self._questions, self.references):
+        for shelf in (self.fresh, self._started, self._marks, self._questions, self.checks):
             shelf.pop(text_id, None)
 
     def expire(self, now: float) -> None:
@@ -116,9 +115,9 @@ class Dealer:
             stocks = islice(unseen(self._started.values()), 5 * _LOOK)
             return (Pick(stock, None if stock.brief.marks else stock.brief.questions[0]) for stock in stocks)
 
-        # One round on a reference text measures the players.
-        references = list(islice(unseen(self.references.values()), _LOOK if count > 3 else 0))
-        if references:
+        # One round on a text whose answer is known measures the players.
+        checks = list(islice(unseen(self.checks.values()), _LOOK if count > 3 else 0))
+        if checks:
             count -= 1
         take(doubtful(self._questions), (count + 1) // 2)
         take((pick for pick in doubtful(self._marks) if pick.recording), count)
@@ -130,15 +129,15 @@ class Dealer:
         if not picks:
             # All that is left is in other hands. A spare answer is better than a player turned away.
             take(held(), count)
-        return [*picks.values(), Pick(random.choice(references))] if picks and references else list(picks.values())
+        return [*picks.values(), Pick(random.choice(checks))] if picks and checks else list(picks.values())
 
     def reserve(self, picks: Iterable[Pick], member_ids: Iterable[int], until: float) -> None:
         member_ids = list(member_ids)
         for pick in picks:
             stock = pick.stock
-            if stock.reference:
-                # To the back, so that every reference text gets answers.
-                self.references[stock.passage.id] = self.references.pop(stock.passage.id)
+            if stock.passage.check:
+                # To the back, so that every check gets answers.
+                self.checks[stock.passage.id] = self.checks.pop(stock.passage.id)
             else:
                 stock.dealt.update(dict.fromkeys(member_ids, (_about(pick.question), until)))
                 self._file(stock)

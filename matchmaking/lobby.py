@@ -1,15 +1,20 @@
 """Who waits, and who plays whom."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec import Struct
+
+_LOOK = 20
 
 
 class Ticket(Struct, frozen=True):
     member_id: int
     voice: str
-    # When the player stops waiting and plays against recordings.
+    # When the player stops waiting, and takes a repeat partner or plays against recordings.
     until: float
+    # The members whom this one has just played with.
+    recent: frozenset[int] = frozenset()
 
 
 class Wave(Struct):
@@ -18,16 +23,31 @@ class Wave(Struct):
 
 
 def pair(tickets: Sequence[Ticket], now: float) -> Wave:
-    """Longest waiting first. Nobody chooses a partner; another voice is preferred, since it teaches us more."""
+    """Longest waiting first. Nobody chooses a partner."""
     wave = Wave([], [])
-    queue = list(reversed(tickets))
+    queue = list(tickets)
     while queue:
-        ticket = queue.pop()
-        if queue:
-            others = (place for place in reversed(range(len(queue))[-20:]) if queue[place].voice != ticket.voice)
-            wave.tables.append((ticket, queue.pop(next(others, -1))))
+        ticket = queue.pop(0)
+        other = min(queue[:_LOOK], key=partial(_cost, ticket), default=None)
+        if other and (now >= ticket.until or not _is_repeat(ticket, other)):
+            queue.remove(other)
+            wave.tables.append((ticket, other))
         elif now >= ticket.until:
             wave.tables.append((ticket,))
         else:
             wave.waiting.append(ticket)
     return wave
+
+
+def _cost(ticket: Ticket, other: Ticket) -> tuple[bool, bool]:
+    return _is_repeat(ticket, other), _is_one_voice(ticket, other)
+
+
+def _is_repeat(ticket: Ticket, other: Ticket) -> bool:
+    """Two who keep meeting can learn a code."""
+    return other.member_id in ticket.recent or ticket.member_id in other.recent
+
+
+def _is_one_voice(ticket: Ticket, other: Ticket) -> bool:
+    """Their agreement teaches us little."""
+    return ticket.voice == other.voice

@@ -18,8 +18,7 @@ from store.tables import guesses, lessons, tagging, texts
 
 THREAD_DEPTH = 4
 # Plenty to measure players by, however many the project has.
-MOST_REFERENCES = 1000
-_IN_PLAY = ("open", "reference")
+MOST_CHECKS = 1000
 _BRIEF = msgspec.json.Decoder(Brief)
 _MENTIONS = msgspec.json.Decoder(list[Mention])
 
@@ -45,25 +44,24 @@ def read_fresh(db: Connection, project: Project, after: int, count: int) -> tupl
 
 
 def read_briefing(db: Connection, project: Project, after: int, dealer: Dealer) -> Briefing:
-    query = select(texts.c.id, texts.c.status, texts.c.brief)
+    """A text is in play while it has a brief: as an open text, or else as a check."""
+    query = select(texts.c.id, texts.c.status != "open", texts.c.brief)
     query = query.where(texts.c.project_id == project.id, texts.c.revision > after)
     if not after:
-        query = query.where(texts.c.status.in_(_IN_PLAY))
+        query = query.where(texts.c.brief.is_not(None))
     briefing, unknown = Briefing({}, []), []
-    room = MOST_REFERENCES - len(dealer.references)
-    for text_id, status, brief in db.execute(query):
+    room = MOST_CHECKS - len(dealer.checks)
+    for text_id, check, brief in db.execute(query):
         stock = dealer.get(text_id)
-        if status not in _IN_PLAY:
-            briefing.briefs[text_id] = None
-        elif stock is None or stock.reference != (status == "reference"):
-            briefing.briefs[text_id] = None
-            room -= status == "reference"
-            if status == "open" or room >= 0:
-                unknown.append(text_id)
-        elif brief:
+        if brief and stock and stock.passage.check == check:
             briefing.briefs[text_id] = _BRIEF.decode(brief)
+            continue
+        briefing.briefs[text_id] = None
+        room -= bool(brief and check)
+        if brief and (not check or room >= 0):
+            unknown.append(text_id)
     for ids in chunks(unknown):
-        briefing.stocks += _stocks(db, project, _rows(db, project, texts.c.id.in_(ids), texts.c.status.in_(_IN_PLAY)))
+        briefing.stocks += _stocks(db, project, _rows(db, project, texts.c.id.in_(ids), texts.c.brief.is_not(None)))
     return briefing
 
 
@@ -121,12 +119,14 @@ def _stocks(db: Connection, project: Project, rows: Sequence[Row[Any]]) -> list[
         parent = row.reply_to
         while parent in parents and parent not in thread and parent != row.source_id and len(thread) < THREAD_DEPTH:
             thread[parent], parent = parents[parent]
-        passage = Passage(row.id, row.source_id, row.body, list(reversed(thread.values())), row.blind)
+        passage = Passage(
+            row.id, row.source_id, row.body, list(reversed(thread.values())), row.blind, row.status != "open"
+        )
         voices = project.settings.blind_voices if row.blind else project.settings.settle_voices
         brief = _BRIEF.decode(row.brief) if row.brief else Brief(marks=voices, weight=voices)
         given = _MENTIONS.decode(row.given or b"[]")
         guessed = _MENTIONS.decode(row.mentions) if row.mentions and project.settings.tagger != "none" else []
-        stocks.append(Stock(passage, given, row.status == "reference", brief, guessed=guessed))
+        stocks.append(Stock(passage, given, brief, guessed=guessed))
     return stocks
 
 

@@ -57,7 +57,9 @@ def find_doubts(
     weight, markable = verdict.missed, 0
     for focus, rivals in _contests(verdict.candidates, negligible):
         votes = _votes_on(case, focus)
-        if not span_is_settled(case, focus, settings):
+        if is_challenged(case, focus) and votes < settings.most_answers:
+            questions.append(_link_options(focus, knowledge, negligible))
+        elif not span_is_settled(case, focus, settings):
             if count_voices(marked) + votes >= settings.most_answers:
                 disputed = True
                 continue
@@ -85,6 +87,17 @@ def find_doubts(
     if questions:
         return Doubts("open", questions=questions, weight=weight)
     return Doubts("disputed" if disputed else "finished")
+
+
+def is_challenged(case: Case, candidate: Candidate) -> bool:
+    """Whether a player has disputed it as a taboo mention, and nobody has voted on it since."""
+    span = Mention(candidate.start, candidate.end, candidate.type)
+    for answer in reversed(case.answers):
+        if answer.vote and any(map(span.overlaps, answer.vote.options)):
+            return False
+        if answer.challenged and any(map(span.overlaps, answer.challenged)):
+            return True
+    return False
 
 
 def _contests(candidates: list[Candidate], negligible: float) -> list[tuple[Candidate, list[Candidate]]]:

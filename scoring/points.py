@@ -8,10 +8,11 @@ from msgspec import Struct
 from corpus.records import Answer, Mention
 from scoring.spelling import same_entity
 
-Reason = Literal["span", "type", "link", "no-names", "choice"]
+Reason = Literal["span", "type", "link", "no-names", "choice", "combo", "decoy"]
 
-POINTS: dict[Reason, int] = {"span": 10, "type": 5, "link": 15, "no-names": 15, "choice": 20}
+POINTS: dict[Reason, int] = {"span": 10, "type": 5, "link": 15, "no-names": 15, "choice": 20, "combo": 5, "decoy": -20}
 UNAIDED = 2
+LONGEST_COMBO = 4
 # So that marking everything in a long post is no way to get rich.
 ROUND_CAP = 200
 
@@ -21,7 +22,7 @@ class Award(Struct, omit_defaults=True, gc=False):
 
     reason: Reason
     points: int
-    # Index into my marks, for the first three reasons.
+    # Index into my marks, for a span, type, link or decoy.
     mark: int | None = None
     # The machine had not suggested it, so it paid more.
     unaided: bool = False
@@ -42,11 +43,32 @@ def award(mine: Answer, others: Sequence[Answer]) -> list[Award]:
     theirs = [mention for other in others for mention in other.mentions]
     awards = []
     for index, mark in enumerate(mine.mentions):
+        if any(map(mark.overlaps, mine.challenged)):
+            continue
         hinted = _agreements(mark, mine.hints)
         for reason in _agreements(mark, theirs):
             unaided = reason not in hinted
             awards.append(Award(reason, POINTS[reason] * (UNAIDED if unaided else 1), index, unaided))
     return awards
+
+
+def combo_award(in_a_row: int) -> list[Award]:
+    return [Award("combo", POINTS["combo"] * min(in_a_row - 1, LONGEST_COMBO))] if in_a_row > 1 else []
+
+
+def decoy_awards(mine: Answer, others: Sequence[Mention] = ()) -> list[Award]:
+    """What accepting decoys costs. A decoy may be right by accident, so one that the others also have is forgiven."""
+    return [
+        Award("decoy", POINTS["decoy"], index)
+        for decoy in mine.hints
+        if decoy.decoy and not any(_accepts(other, decoy) for other in others)
+        for index, mark in enumerate(mine.mentions)
+        if _accepts(mark, decoy)
+    ]
+
+
+def _accepts(mark: Mention, decoy: Mention) -> bool:
+    return (mark.start, mark.end) == (decoy.start, decoy.end) and decoy.entity_id in (None, mark.entity_id)
 
 
 def arrived(mine: Answer, answers: Sequence[Answer], settled: Sequence[Mention]) -> int:

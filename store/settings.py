@@ -39,6 +39,9 @@ class ProjectSettings(Struct, frozen=True):
     blind_share: Share = 0.1
     blind_voices: Count = 3
     check_share: Share = 0.2
+    # The share of Mark rounds in which a player's hints hold a decoy.
+    decoy_share: Share = 0.25
+    entry_test: bool = True
     seed: int = 0
     tagger: Literal["builtin", "nltk", "transformer", "none"] = "builtin"
     transformer: str = "dslim/bert-base-NER"

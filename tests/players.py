@@ -54,8 +54,8 @@ class Tab:
                 if isinstance(event, kind) and test(event):
                     return event
 
-    async def play(self, solo=False):
-        assert (await self.client.call("play", Play(solo))).ok
+    async def play(self, **how):
+        assert (await self.client.call("play", Play(**how))).ok
         self.snapshot = await self.expect(Snapshot, lambda snapshot: snapshot.state != "waiting")
         return self.snapshot
 
@@ -95,14 +95,20 @@ class Crowd:
             catalog.apply(read_changes(db, self.project.id, 0))
         return catalog
 
-    def stock(self, text_id):
+    def stock(self, text_id, check=False):
         """The text as a dealer would hold it, or None if it has left play."""
         with self.engine.connect() as db:
             stocks = read_fresh(db, self.project, -1, 1000)[0] + read_briefing(db, self.project, 0, Dealer()).stocks
-        return next((stock for stock in stocks if stock.passage.source_id == text_id), None)
+        return next(
+            (each for each in stocks if each.passage.source_id == text_id and each.passage.check == check), None
+        )
 
     def deal(self, pick, seats):
-        rounds = make_rounds([pick], len(seats), self.catalog(), Random(0)) if isinstance(pick, Pick) else [pick]
+        rounds = (
+            make_rounds([pick], len(seats), self.catalog(), self.project.settings, Random(0))
+            if isinstance(pick, Pick)
+            else [pick]
+        )
         deal = Deal(
             new_match_id(time.time()), self.project.id, time.time(), 1, self.project.settings.types, seats, rounds
         )

@@ -33,8 +33,10 @@ class Site(ExitStack):
         self.server = None
 
     def project(self, posts, *, name="main", public=False, **settings):
-        """A project with these strings or Texts, and no blind sample or tagger unless it is asked for."""
-        settings = ProjectSettings(**{"blind_share": 0, "tagger": "none", **settings})
+        """A project with these strings or Texts. Unless asked, it has no tagger or entry test, and nothing random."""
+        settings = ProjectSettings(
+            **{"blind_share": 0, "check_share": 0, "decoy_share": 0, "entry_test": False, "tagger": "none", **settings}
+        )
         project = create_project(self.engine, name, public=public, settings=settings)
         import_texts(self.engine, project, as_texts(posts))
         return project

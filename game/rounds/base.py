@@ -20,6 +20,7 @@ class Passage(Struct, dict=True):
     body: str
     thread: list[str]
     blind: bool = False
+    check: bool = False
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -39,6 +40,8 @@ class Recording(Struct):
 
     name: str
     answer: Answer
+    # It is the known answer, and nobody's own.
+    key: bool = False
 
 
 class Vocabulary(Struct):
@@ -53,7 +56,7 @@ class Round(Struct, tag_field="kind"):
 
     @property
     def subject(self) -> int:
-        """What nobody may get twice: a text's id, or minus the id of a pair of entities."""
+        """What nobody may get twice: a text's id, or minus the id of a pair of entities. 0 for a known text."""
         raise NotImplementedError
 
     def seconds(self) -> float:
@@ -91,4 +94,4 @@ class TextRound(Round):
         return base + per_token * len(self.passage.tokens)
 
     def _answer(self, mentions: list[Mention]) -> Answer:
-        return Answer(self.passage.source_id, "", mentions, blind=self.passage.blind)
+        return Answer(self.passage.source_id, "", mentions, blind=self.passage.blind, check=self.passage.check)

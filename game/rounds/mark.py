@@ -27,22 +27,23 @@ class MarkRound(TextRound, tag="mark"):
         marks = sorted((self._mention(mark, vocabulary) for mark in move.marks), key=lambda mark: mark.start)
         if any(one.overlaps(other) for one, other in pairwise(marks)):
             raise Refusal("Two of your mentions overlap: remove one.")
-        if not all(map(self._is_markable, marks)):
-            raise Refusal("One of your mentions overlaps a taboo mention: remove it.")
+        if any(index >= len(self.taboo) for index in move.challenges):
+            raise Refusal("Only this round's taboo mentions can be challenged.")
         answer = self._answer(marks)
-        answer.hints, answer.taboo = [*map(_bare, self.hints[seat])], [*map(_bare, self.taboo)]
-        answer.partial = move.partial
+        answer.hints, answer.partial = [*map(_bare, self.hints[seat])], move.partial
+        for index, taboo in enumerate(self.taboo):
+            (answer.challenged if index in move.challenges else answer.taboo).append(_bare(taboo))
+        if any(mark.overlaps(taboo) for mark in marks for taboo in answer.taboo):
+            raise Refusal("One of your mentions overlaps a taboo mention: remove it, or challenge that one.")
         return answer
 
     def said(self, seat: int, answer: Answer) -> Said:
         # A recording may be older than the taboo.
-        return Said([self.passage.spot(mark) for mark in answer.mentions if self._is_markable(mark)])
+        taboo = answer.taboo if answer.challenged else self.taboo
+        return Said([self.passage.spot(mark) for mark in answer.mentions if not any(map(mark.overlaps, taboo))])
 
     def guess(self, seat: int) -> Said:
         return Said([*map(self.passage.spot, self.machine)])
-
-    def _is_markable(self, mark: Mention) -> bool:
-        return not any(map(mark.overlaps, self.taboo))
 
     def _mention(self, mark: Mark, vocabulary: Vocabulary) -> Mention:
         tokens = self.passage.tokens
@@ -76,4 +77,4 @@ class MarkRound(TextRound, tag="mark"):
 
 def _bare(mention: Mention) -> Mention:
     """An answer keeps what was suggested, but not other players' notes."""
-    return Mention(mention.start, mention.end, mention.type, mention.entity, mention.entity_id)
+    return Mention(mention.start, mention.end, mention.type, mention.entity, mention.entity_id, decoy=mention.decoy)

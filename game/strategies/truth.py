@@ -81,7 +81,8 @@ def misread(right: Reading, words: Sequence[str], types: Sequence[str], random: 
 class Truth:
     """Labelled texts, looked up by their words, since players are never told a text's id."""
 
-    def __init__(self, texts: Iterable[Text], seed: int = 0) -> None:
+    def __init__(self, texts: Iterable[Text], seed: int = 0, also: Iterable[Text] = ()) -> None:
+        """`also` are texts that players may meet, but that say nothing of the corpus."""
         self._seed = seed
         self._by_id = {text.id: text for text in texts}
         self._by_words: dict[str, list[Text]] = defaultdict(list)
@@ -89,9 +90,13 @@ class Truth:
         for text in self._by_id.values():
             self._by_words[_trim(text.text)].append(text)
             mentions += text.mentions or ()
+        count = len(self._by_id)
+        for text in also:
+            self._by_id[text.id] = text
+            self._by_words[_trim(text.text)].append(text)
         self.types = sorted({mention.type for mention in mentions}) or list(DEFAULT_TYPES)
         # Tied to the density of names, so that a skill means the same F1 on any corpus.
-        self._lures_per_post = _LURES_PER_MENTION * len(mentions) / max(len(self._by_id), 1)
+        self._lures_per_post = _LURES_PER_MENTION * len(mentions) / max(count, 1)
         entities = {mention.entity: mention.type for mention in mentions if mention.entity}
         self._names = {key(name) for name in entities}
         self._by_name_word: dict[str, list[Card]] = defaultdict(list)

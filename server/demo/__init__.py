@@ -89,7 +89,7 @@ def _play(
     random: Random,
 ) -> None:
     now = time.time() - 3600
-    rounds = make_rounds(picks, len(table), catalog, random)
+    rounds = make_rounds(picks, len(table), catalog, project.settings, random)
     deal = Deal(new_match_id(now), project.id, now, 1, project.settings.types, [seat for seat, _ in table], rounds)
     match, writes = fold(deal), deal_writes(deal)
     for number, round in enumerate(rounds):

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, Engine, bindparam, delete, func, select, update
 
 from scoring.consensus import Model, infer
+from scoring.grades import Grade
 from scoring.promotion import Sighting, count_voices, find_sightings
 from server.labelling.dossiers import Dossier, is_unrevealed, read_dossiers
 from server.labelling.growth import Growth
@@ -17,7 +18,7 @@ from server.labelling.pairs import hear_votes
 from store.database import upsert
 from store.projects import project_by_id
 from store.revisions import claim_revision, read_head
-from store.tables import models, moves, payouts, projects, stale, texts
+from store.tables import grades, models, moves, payouts, projects, stale, texts
 
 _MOST_MOVES = 2000
 # Few enough that new answers do not wait long behind them.
@@ -86,6 +87,7 @@ class _Batch:
         self._rows: list[dict[str, Any]] = []
         self._unrevealed: list[dict[str, Any]] = []
         self._payouts: list[dict[str, Any]] = []
+        self._grades: list[dict[str, Any]] = []
 
         verdicts = dict(zip((d.text_id for d in dossiers), infer(model, [d.case for d in dossiers]), strict=True))
         # What the KB and the dealer learn, players can see. So they wait until a half-answered round is revealed.
@@ -107,6 +109,7 @@ class _Batch:
             labels = msgspec.json.encode(outcome.labels)
             self._rows.append(row | {"labels": labels, "status": outcome.status, "brief": brief})
             self._payouts += outcome.payouts
+            self._grades += outcome.grades
 
     def save(self, db: Connection, revision: int, answers: Counter[int]) -> None:
         if self._rows:
@@ -114,6 +117,10 @@ class _Batch:
         if self._unrevealed:
             db.execute(_SAVE_TEXT, self._unrevealed)
         _pay(db, self._payouts, revision)
+        if self._grades:
+            add = upsert(db, grades)
+            changed = {name: add.excluded[name] for name in ("digest", *Grade._fields)}
+            db.execute(add.on_conflict_do_update(index_elements=["move_id"], set_=changed), self._grades)
         if heard := sum(answers[dossier.text_id] for dossier in self._dossiers):
             db.execute(update(projects).where(projects.c.id == self._project.id).values(heard=projects.c.heard + heard))
         self._growth.save(db, revision)

@@ -1,4 +1,4 @@
-"""All that follows from one text's verdict: its labels, its status, its brief, and the points now due."""
+"""All that follows from one text's verdict: its labels, its status, its brief, and its answers' points and grades."""
 
 from typing import Any
 
@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from corpus.records import Mention, Status
 from matchmaking.briefs import Brief, write_brief
 from scoring.consensus import Model
-from scoring.doubts import Doubts, Knowledge, find_doubts
+from scoring.doubts import Doubts, Knowledge, find_doubts, is_challenged
+from scoring.grades import grade, is_beyond_doubt, is_retired
 from scoring.points import arrived
 from scoring.promotion import Sighting, span_is_settled
 from scoring.verdicts import Verdict
@@ -23,6 +24,7 @@ class Outcome(Struct):
     # None once the text has left play.
     brief: Brief | None
     payouts: list[dict[str, Any]]
+    grades: list[dict[str, Any]]
 
 
 def conclude(
@@ -51,16 +53,31 @@ def conclude(
         taboo = [
             _taboo(promoted[span]) if span in promoted else Mention(*span, candidate.type)
             for span, candidate in firm.items()
-            if not dossier.blind and (promoted[span].settled if span in promoted else not candidate.links)
+            if not dossier.blind
+            and not is_challenged(case, candidate)
+            and (promoted[span].settled if span in promoted else not candidate.links)
         ]
 
+    marked = list(zip((move for move in dossier.moves if move.answer), case.answers, strict=True))
+    grades = [(move, answer, grade(answer, case.text, labels)) for move, answer in marked if doubts.status != "open"]
+    # A check that good players often fail is itself wrong, or too hard.
+    retired = is_retired([(each, model.reliability(answer.player)) for _, answer, each in grades])
+    checks = doubts.status == "reference" or (
+        doubts.status == "finished" and dossier.reserved and is_beyond_doubt(case, verdict)
+    )
+    rows = [
+        move.graded(each if checks and not retired else each._replace(checks=0, checks_failed=0))
+        for move, _, each in grades
+    ]
+
     brief = None
-    if doubts.status in ("open", "reference"):
-        names = {move.answer.player: move.name for move in dossier.moves if move.answer}
+    if doubts.status == "open" or (checks and not retired):
+        names = {answer.player: move.name for move, answer in marked}
         heard = [move.member_id for move in dossier.moves]
-        brief = write_brief(doubts, taboo, case.answers, heard, names, model.reliability)
+        brief = write_brief(doubts, [] if checks else taboo, case.answers, heard, names, model.reliability)
+        brief.known = labels if checks else None
     due = (move.payout(arrived(move.answer, case.answers, settled)) for move in pioneers(dossier.moves) if move.answer)
-    return Outcome(labels, doubts.status, brief, [row for row in due if row])
+    return Outcome(labels, doubts.status, brief, [row for row in due if row], [row for row in rows if row])
 
 
 def _with_id(label: Mention, sighting: Sighting | None) -> Mention:

@@ -1,29 +1,29 @@
 """One project's connected players: their lobby, their matches, and all that they are told."""
 
-import asyncio
 import logging
 import time
-from random import Random
+from collections.abc import Awaitable
+from itertools import permutations
 
 import msgspec
+from msgspec.structs import replace
 from sqlalchemy.exc import SQLAlchemyError
 
 from corpus.errors import Refusal
 from game import actions
-from game.deal import Deal
+from game.entry import result
 from game.match import Match
-from game.messages import AnyMove, Card, Me, News, Promotion, Snapshot
+from game.messages import AnyMove, Card, Me, News, Play, Promotion, Report, Snapshot
 from game.rounds import MarkRound
-from game.rows import new_match_id
+from game.rows import daily_match, store_report
 from game.views import card, look_up, match_state, progress
-from matchmaking.dealer import RESERVED_SECONDS
-from matchmaking.dealing import make_rounds
+from matchmaking.known import DAY
 from matchmaking.lobby import Ticket, pair
-from matchmaking.pairs import Pairs
 from server.database import Database
 from server.play.library import Library
 from server.play.referee import Referee, Table
-from server.play.sessions import Send, Session
+from server.play.seating import Seating
+from server.play.sessions import Send, Session, befriend
 from server.tasks import Tasks
 from store.accounts import member_of
 from store.projects import Project
@@ -34,18 +34,22 @@ log = logging.getLogger("byname")
 class Hall:
     def __init__(self, project: Project, database: Database, tasks: Tasks, send: Send, speed: float) -> None:
         self.library = Library(database, project)
-        self.pairs = Pairs()
+        self.seating = Seating(self.library, database, speed)
         self.referee = Referee(database, tasks, self._tell)
         self.sessions: dict[int, Session] = {}
         self._tasks = tasks
         self._send = send
         self._speed = speed
-        self._random = Random()
+        self._database = database
         self._lobby: dict[int, Ticket] = {}
+        # Who waits for a friend, with which code.
+        self._hosts: dict[int, str] = {}
         # Out of the lobby, with a match on its way to the database.
         self._seating: set[int] = set()
 
     async def enter(self, session: Session) -> None:
+        if earlier := self.sessions.get(session.seat.member_id):
+            session.partners, session.tested = earlier.partners, earlier.tested
         self.sessions[session.seat.member_id] = session
         await self.referee.arrive(session.seat.member_id, session.latest_match)
 
@@ -53,37 +57,43 @@ class Hall:
         member_id = session.seat.member_id
         if self.sessions.get(member_id) is session:
             del self.sessions[member_id]
-            self._lobby.pop(member_id, None)
+            self._stop_waiting(member_id)
             self.referee.depart(member_id)
 
     async def show(self, session: Session, *, exhausted: bool = False) -> None:
         member_id, now = session.seat.member_id, time.time()
-        me = Me(session.seat.name, session.won + session.arrived, session.guest)
+        me = Me(session.seat.name, session.won + session.arrived, session.guest, session.admitted)
         snapshot = Snapshot(me, list(self.library.project.settings.types), "exhausted" if exhausted else "idle")
         ticket, table = self._lobby.get(member_id), self.referee.seated.get(member_id)
         if self._is_playing(member_id):
             snapshot.state = "playing"
-        elif ticket or member_id in self._seating:
+        elif ticket or member_id in self._seating or member_id in self._hosts:
+            snapshot.friend = self._hosts.get(member_id, "")
             snapshot.state, snapshot.wait = "waiting", round(max(ticket.until - now, 0), 2) if ticket else 0
         if table and snapshot.state in ("idle", "playing"):
+            snapshot.types = list(table.match.deal.types)
             snapshot.match = match_state(table.match, table.seat_of(member_id), now)
         await self._send(session.sid, "snapshot", snapshot)
+        if session.away.away:
+            away, session.away = session.away, News()
+            await self._send(session.sid, "news", away)
 
-    async def play(self, session: Session, *, solo: bool) -> None:
+    async def play(self, session: Session, message: Play) -> None:
         member_id = session.seat.member_id
         if self._is_playing(member_id) or member_id in self._seating:
-            await self.show(session)
-        elif solo:
-            self._lobby.pop(member_id, None)
-            await self._seat([[member_id]])
+            return await self.show(session)
+        self._stop_waiting(member_id)
+        if not session.admitted:
+            await self._seat([session], self.referee.start(self.seating.entry_test(session)), may_run_out=False)
+        elif message.daily:
+            await self._seat([session], self._start_daily(session), may_run_out=False)
+        elif message.solo:
+            await self._seat([session], self._start_matches([[session]]))
         else:
-            if member_id not in self._lobby:
-                wait = self.library.project.settings.lobby_seconds / self._speed
-                self._lobby[member_id] = Ticket(member_id, session.seat.voice, time.time() + wait)
-                self._tasks.later(wait + 0.005, self._run_lobby)
-            await self._run_lobby()
-            if member_id in self._lobby:
+            await (self._meet_friend(session, message.friend) if message.friend else self._queue(session))
+            if member_id in self._lobby or member_id in self._hosts:
                 await self.show(session)
+        return None
 
     async def move(self, session: Session, message: AnyMove) -> None:
         table = self.referee.seated.get(session.seat.member_id)
@@ -94,12 +104,19 @@ class Hall:
 
     async def leave(self, session: Session) -> None:
         member_id = session.seat.member_id
-        self._lobby.pop(member_id, None)
+        self._stop_waiting(member_id)
         if self._is_playing(member_id):
             table = self.referee.seated[member_id]
             await self.referee.act(table, lambda match, now: actions.leave(match, table.seat_of(member_id), now))
         else:
             await self.show(session)
+
+    async def report(self, session: Session, message: Report) -> None:
+        table = self.referee.seated.get(session.seat.member_id)
+        if table is None or message.round > min(table.match.round, len(table.match.deal.rounds) - 1):
+            raise Refusal("You have not seen that round.")
+        if (text_id := table.match.deal.rounds[message.round].subject) > 0:
+            await self._database.run(store_report, session.seat.member_id, text_id, message.reason)
 
     def search(self, session: Session, query: str) -> list[Card]:
         """Ranked for the post that the player has in front of them."""
@@ -127,54 +144,74 @@ class Hall:
             if session := self.sessions.get(member_id):
                 await self._send(session.sid, "news", message)
 
+    def _stop_waiting(self, member_id: int) -> None:
+        self._lobby.pop(member_id, None)
+        self._hosts.pop(member_id, None)
+
     def _is_playing(self, member_id: int) -> bool:
         table = self.referee.seated.get(member_id)
         return table is not None and not table.match.is_over(table.seat_of(member_id))
 
+    async def _queue(self, session: Session) -> None:
+        member_id = session.seat.member_id
+        wait = self.library.project.settings.lobby_seconds / self._speed
+        self._lobby[member_id] = Ticket(member_id, session.seat.voice, time.time() + wait, frozenset(session.partners))
+        self._tasks.later(wait + 0.005, self._run_lobby)
+        await self._run_lobby()
+
     async def _run_lobby(self) -> None:
         wave = pair(list(self._lobby.values()), time.time())
         self._lobby = {ticket.member_id: ticket for ticket in wave.waiting}
-        await self._seat([[ticket.member_id for ticket in table] for table in wave.tables])
+        tables = [[self.sessions[ticket.member_id] for ticket in table] for table in wave.tables]
+        await self._seat([session for table in tables for session in table], self._start_matches(tables))
 
-    async def _seat(self, tables: list[list[int]]) -> None:
-        member_ids = [member_id for table in tables for member_id in table]
+    async def _meet_friend(self, session: Session, code: str) -> None:
+        host_id = next((member_id for member_id, its_code in self._hosts.items() if its_code == code), None)
+        if host_id is None:
+            self._hosts[session.seat.member_id] = code
+            return
+        del self._hosts[host_id]
+        host = self.sessions[host_id]
+
+        async def start() -> None:
+            await self._database.run(befriend, host, session)
+            for each in [host, *(each for each in self.sessions.values() if each.circle == session.circle)]:
+                each.seat, each.circle = replace(each.seat, voice=host.seat.voice), host.seat.voice
+            await self._start_matches([[host, session]])
+
+        await self._seat([host, session], start())
+
+    async def _start_matches(self, tables: list[list[Session]]) -> None:
+        """Does nothing for players who have no texts left."""
+        for sessions in tables:
+            if deal := await self.seating.match(sessions):
+                await self.referee.start(deal)
+                for session, other in permutations(sessions, 2):
+                    session.partners.append(other.seat.member_id)
+            elif len(sessions) > 1:
+                # Each may still have texts that the other has seen.
+                await self._start_matches([[session] for session in sessions])
+
+    async def _start_daily(self, session: Session) -> None:
+        member_id = session.seat.member_id
+        if played := await self._database.run(daily_match, member_id, time.time() // DAY * DAY):
+            await self.referee.revisit(member_id, played)
+        else:
+            await self.referee.start(await self.seating.daily_set(session))
+
+    async def _seat(self, sessions: list[Session], start: Awaitable[None], *, may_run_out: bool = True) -> None:
+        member_ids = [session.seat.member_id for session in sessions]
         self._seating.update(member_ids)
-        exhausted = False
         try:
-            for table in tables:
-                await self._start_match(table)
-            exhausted = True
+            await start
         except SQLAlchemyError as error:
             log.warning("A match could not be stored: %s", error.args[0])
+            may_run_out = False
         finally:
             self._seating.difference_update(member_ids)
         for member_id in member_ids:
             if session := self.sessions.get(member_id):
-                await self.show(session, exhausted=exhausted)
-
-    async def _start_match(self, member_ids: list[int]) -> None:
-        """Does nothing for players who have no texts left."""
-        library = self.library
-        await library.stock_up(library.project.settings.rounds)
-        sessions = [self.sessions[member_id] for member_id in member_ids if member_id in self.sessions]
-        if not sessions:
-            return
-        settings, now = library.project.settings, time.time()
-        seen = sessions[0].seen | sessions[1].seen if len(sessions) > 1 else sessions[0].seen
-        until = now + RESERVED_SECONDS / self._speed
-        pair_round = self.pairs.take(seen, now, until)
-        picks = library.dealer.pick(settings.rounds - bool(pair_round), seen, self._random, solo=len(sessions) == 1)
-        if picks or pair_round:
-            seats = [session.seat for session in sessions]
-            library.dealer.reserve(picks, (seat.member_id for seat in seats), until)
-            rounds = make_rounds(picks, len(seats), library.catalog, self._random)
-            if pair_round:
-                rounds.insert(len(rounds) * 3 // 4, pair_round)
-            deal = Deal(new_match_id(now), library.project.id, now, self._speed, settings.types, seats, rounds)
-            await self.referee.start(deal)
-        elif len(sessions) > 1:
-            # Each may still have texts that the other has seen.
-            await asyncio.gather(*(self._start_match([member_id]) for member_id in member_ids))
+                await self.show(session, exhausted=may_run_out)
 
     async def _tell(self, table: Table, before: Match) -> None:
         match, now = table.match, time.time()
@@ -184,6 +221,7 @@ class Hall:
                 continue
             if match.is_over(seat):
                 session.won += match.points(seat)
+                session.admitted |= bool((outcome := result(match)) and outcome.passed)
                 shown = (move for (_, place), move in match.moves.items() if place == seat and move.kind != "skipped")
                 session.seen.update(match.deal.rounds[move.round].subject for move in shown)
             await self._send(session.sid, "progress", progress(match, seat, now, news_since=before.round))

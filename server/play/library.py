@@ -5,8 +5,10 @@ import asyncio
 from msgspec import Struct
 from sqlalchemy import Connection, select
 
+from corpus.records import Text
 from kb.catalog import Catalog, Changes, Sense, read_changes
 from matchmaking.dealer import Dealer
+from matchmaking.known import read_entry_texts
 from matchmaking.supply import Briefing, Tagged, apply_briefing, apply_tagged, read_briefing, read_fresh, read_tagged
 from server.database import Database
 from server.play.sessions import points_arrived
@@ -37,6 +39,7 @@ class Library:
         self.project = project
         self.dealer = Dealer()
         self.catalog = Catalog()
+        self.entry_texts: dict[int, Text] = {}
         self._database = database
         self._lock = asyncio.Lock()
         self._revision = self._tagging_revision = 0
@@ -68,6 +71,8 @@ class Library:
         if revision == self._revision:
             return None
         project, after = project_by_id(db, self.project.id), self._revision
+        if not after or project.edition != self.project.edition:
+            self.entry_texts = read_entry_texts(db, project.id)
         paid = set(db.scalars(select(payouts.c.member_id).where(payouts.c.revision > after))) if after else set()
         arrived = {member: points for ids in chunks(paid) for member, points in points_arrived(db, ids).items()}
         briefing = read_briefing(db, project, after, self.dealer)

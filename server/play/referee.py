@@ -76,6 +76,14 @@ class Referee:
                 self.seated.setdefault(member_id, table)
             self._release(table)
 
+    async def revisit(self, member_id: int, match_id: str) -> None:
+        """Puts an ended match before the player again."""
+        table = await self._open(match_id)
+        if member_id in self._present:
+            earlier, self.seated[member_id] = self.seated.get(member_id, table), table
+            self._release(earlier)
+        self._release(table)
+
     def depart(self, member_id: int) -> None:
         """A dropped socket is not yet leaving. A solo match waits for ever."""
         self._present.discard(member_id)

@@ -1,22 +1,28 @@
 """Who is at the other end of a socket."""
 
 import hmac
+import time
+from collections import deque
 from collections.abc import Awaitable, Callable
 from random import Random
 
-from msgspec import Struct
-from sqlalchemy import Connection, func, select
+from msgspec import Struct, field
+from sqlalchemy import Connection, bindparam, func, or_, select, update
 
 from game.deal import Seat
 from game.guests import guest_name
-from game.messages import Hello
+from game.messages import Hello, News
 from game.rows import latest_match, subjects_seen
 from store import accounts
 from store.projects import Project, project_by_key
-from store.tables import payouts, seats
+from store.tables import members, payouts, seats
+from store.writer import Write
 
 # Sends an event, with its message if it has one, to a socket.
 Send = Callable[[str, str, Struct | None], Awaitable[None]]
+
+_RECENT_PARTNERS = 3
+_NOTE_VISIT = update(members).where(members.c.id == bindparam("member"))
 
 
 class Session(Struct):
@@ -25,12 +31,19 @@ class Session(Struct):
     token: str
     project_id: int
     seat: Seat
+    # The same for friends, and for two tabs of one player. Their matches are unranked.
+    circle: str
     guest: bool
+    admitted: bool
     seen: set[int]
     # Points from ended matches, and pending points that have arrived.
     won: int
     arrived: int
+    away: News
     latest_match: str | None
+    partners: deque[int] = field(default_factory=lambda: deque(maxlen=_RECENT_PARTNERS))
+    # Ids of the texts of the entry tests taken on this connection.
+    tested: set[str] = set()
 
 
 def open_session(db: Connection, sid: str, hello: Hello, token: str, address: str) -> Session | None:
@@ -38,25 +51,32 @@ def open_session(db: Connection, sid: str, hello: Hello, token: str, address: st
     project, player = project_by_key(db, hello.project), accounts.signed_in(db, token)
     if project is None or player is None:
         return None
-    member_id, notice_version = accounts.memberships(db, player).get(project.id, (0, None))
-    if notice_version != project.settings.notice_version:
+    owner = db.execute(
+        select(members).where(members.c.player_id == player.id, members.c.project_id == project.id)
+    ).first()
+    if owner is None or owner.notice_version != project.settings.notice_version:
         return None
-    voice = voice_of(project, member_id, address)
+    member_id = owner.id
     if hello.elsewhere == "second-player":
         player = accounts.twin_of(db, player) or accounts.create_guest(db, guest_name(Random()), twin_of=player.id)
         member_id = accounts.join(db, player, project.id, project.settings.notice_version)
-    won = db.scalar(select(func.sum(seats.c.points)).where(seats.c.member_id == member_id)) or 0
+    member = db.execute(select(members).where(members.c.id == member_id)).one()
+    since = select(func.count(), func.sum(payouts.c.points)).where(payouts.c.member_id == member_id)
+    agreed, points = db.execute(since.where(payouts.c.at > (member.seen_at or 0), payouts.c.points > 0)).one()
     return Session(
-        sid,
-        hello.tab,
-        token,
-        project.id,
-        Seat(member_id, player.name, voice),
-        player.guest,
-        subjects_seen(db, member_id),
-        won,
-        points_arrived(db, [member_id]).get(member_id, 0),
-        latest_match(db, member_id),
+        sid=sid,
+        tab=hello.tab,
+        token=token,
+        project_id=project.id,
+        seat=Seat(member_id, player.name, owner.voice or voice_of(project, owner.id, address)),
+        circle=owner.voice or accounts.pseudonym(owner.id),
+        guest=player.guest,
+        admitted=owner.admitted or member.admitted or not project.settings.entry_test,
+        seen=subjects_seen(db, member_id),
+        won=db.scalar(select(func.sum(seats.c.points)).where(seats.c.member_id == member_id)) or 0,
+        arrived=points_arrived(db, [member_id]).get(member_id, 0),
+        away=News(points=points or 0, away=agreed),
+        latest_match=latest_match(db, member_id),
     )
 
 
@@ -65,6 +85,17 @@ def voice_of(project: Project, member_id: int, address: str) -> str:
     if not project.public:
         return accounts.pseudonym(member_id)
     return "v" + hmac.digest(project.salt.encode(), address.encode(), "sha256").hex()[:12]
+
+
+def befriend(db: Connection, host: Session, guest: Session) -> None:
+    """The guest, with their earlier friends, takes the host's voice. Earlier answers keep theirs."""
+    both = members.c.id.in_([host.seat.member_id, guest.seat.member_id])
+    ours = (members.c.project_id == host.project_id, or_(both, members.c.voice == guest.circle))
+    db.execute(update(members).where(*ours).values(voice=host.seat.voice))
+
+
+def note_visit(member_id: int) -> Write:
+    return _NOTE_VISIT, {"member": member_id, "seen_at": time.time()}
 
 
 def points_arrived(db: Connection, member_ids: list[int]) -> dict[int, int]:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -14,13 +15,13 @@ from sqlalchemy.exc import SQLAlchemyError
 from werkzeug.http import parse_cookie
 
 from corpus.errors import Refusal
-from game.messages import AnyMove, Hello, Leave, Play, Reply, Search
+from game.messages import AnyMove, Hello, Leave, Play, Reply, Report, Search
 from game.rows import unfinished_live_matches
 from server.accounts.signins import COOKIE
 from server.database import Database
 from server.play.hall import Hall
 from server.play.library import Library
-from server.play.sessions import Session, open_session
+from server.play.sessions import Session, note_visit, open_session
 from server.tasks import Tasks
 from store.projects import project_by_id
 
@@ -40,9 +41,10 @@ async def _search(hall: Hall, session: Session, message: Search) -> Reply:
 
 
 EVENTS: dict[str, tuple[Any, Handler]] = {
-    "play": (Play, lambda hall, session, message: hall.play(session, solo=message.solo)),
+    "play": (Play, Hall.play),
     "move": (AnyMove, Hall.move),
     "leave": (Leave, lambda hall, session, message: hall.leave(session)),
+    "report": (Report, Hall.report),
     "search": (Search, _search),
 }
 
@@ -122,6 +124,8 @@ class Sockets:
     async def _disconnect(self, sid: str, reason: object = None) -> None:
         if session := self._sessions.pop(sid, None):
             self._halls[session.project_id].exit(session)
+            with suppress(SQLAlchemyError):
+                await self._database.writer.commit([note_visit(session.seat.member_id)])
 
     async def _handle(self, event: object, sid: str, *data: object) -> Reply:
         """Always replies: a handler that raised would leave the browser waiting."""
@@ -156,7 +160,7 @@ class Sockets:
                     project = await self._database.run(project_by_id, project_id)
                     hall = Hall(project, self._database, self._tasks, self._send, self._speed)
                     await hall.follow()
-                    await self._database.run(hall.pairs.read, project_id)
+                    await self._database.run(hall.seating.pairs.read, project_id)
                     self._halls[project_id] = hall
         return self._halls[project_id]
 
@@ -166,7 +170,7 @@ class Sockets:
 
     async def _read_pairs(self) -> None:
         for project_id, hall in list(self._halls.items()):
-            await self._database.run(hall.pairs.read, project_id)
+            await self._database.run(hall.seating.pairs.read, project_id)
 
     async def _sweep(self) -> None:
         """Restarts the clocks of matches that a stopped server left."""

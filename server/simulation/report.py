@@ -6,7 +6,8 @@ from math import ceil
 from msgspec import Struct
 
 from server.simulation.crowd import Ending, Outcome
-from store.counts import Counts, Standing
+from server.standings import Standing
+from store.counts import Counts
 
 _ENDINGS: dict[Ending, str] = {
     "done": "until every text was finished or disputed",
@@ -105,7 +106,7 @@ def describe(report: Report) -> str:
 
 def _team_report(names: Sequence[str], standings: Mapping[str, Standing]) -> StrategyReport:
     ranked = [standings[name] for name in names if name in standings]
-    per_round = _ratio(sum(each.points for each in ranked), sum(each.rounds for each in ranked))
+    per_round = _ratio(sum(each.ranked for each in ranked), sum(each.rounds for each in ranked))
     return StrategyReport(len(names), per_round, flagged=0)
 
 

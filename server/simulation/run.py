@@ -16,6 +16,7 @@ from sqlalchemy import URL, Engine
 from corpus.errors import Refusal
 from corpus.formats import read_texts, write_texts
 from corpus.records import DEFAULT_TYPES, Text
+from game.entry import built_in_texts
 from game.strategies import STRATEGIES, Strategy, Truth
 from server.exporting import export_texts
 from server.importing import import_texts
@@ -23,7 +24,8 @@ from server.simulation.crowd import Crowd
 from server.simulation.mix import apportion
 from server.simulation.process import run_server
 from server.simulation.report import Report, build_report
-from store.counts import count_project, standings
+from server.standings import read_standings
+from store.counts import count_project
 from store.database import open_database
 from store.projects import Project, create_project
 from store.settings import ProjectSettings
@@ -45,7 +47,7 @@ def simulate(truth_path: Path, plan: Plan, harvest: BinaryIO | None, keep: Path 
     texts = list(read_texts(truth_path))
     if not any(text.mentions for text in texts):
         raise Refusal(f"{truth_path} has no mentions; simulated players need labelled texts as their truth.")
-    truth = Truth(texts, plan.seed)
+    truth = Truth(texts, plan.seed, also=built_in_texts())
     names, strategies = zip(*_recruit(truth, plan), strict=True)
     with _workspace(keep) as folder:
         url = URL.create("sqlite", database=str(folder / _DATABASE)).render_as_string()
@@ -64,7 +66,9 @@ def simulate(truth_path: Path, plan: Plan, harvest: BinaryIO | None, keep: Path 
             labelled = list(export_texts(engine, project))
             if harvest:
                 write_texts(labelled, harvest)
-            return build_report(outcome, names, count(), standings(engine, project.id), server.tracebacks())
+            with engine.connect() as db:
+                standings = read_standings(db, project.id)
+            return build_report(outcome, names, count(), standings, server.tracebacks())
         finally:
             engine.dispose()
 

@@ -9,16 +9,18 @@ from store.tables.base import metadata
 from store.tables.curation_tables import changes, duplicates
 from store.tables.kb_tables import aliases, entities, evidence
 from store.tables.labelling_tables import head, models, stale
-from store.tables.play_tables import matches, moves, payouts, seats
+from store.tables.play_tables import dailies, grades, matches, moves, payouts, reports, seats
 from store.tables.projects_tables import projects, texts
 from store.tables.tagging_tables import guesses, lessons, tagging
 
 __all__ = [
     "aliases",
     "changes",
+    "dailies",
     "duplicates",
     "entities",
     "evidence",
+    "grades",
     "guesses",
     "head",
     "invitations",
@@ -31,6 +33,7 @@ __all__ = [
     "payouts",
     "players",
     "projects",
+    "reports",
     "roles",
     "seats",
     "signins",

@@ -53,6 +53,10 @@ members = Table(
     owner("player_id", "players.id"),
     required("notice_version", Words),
     required("joined_at", Double),
+    required("admitted", Boolean, default=False),  # has passed the entry test
+    Column("voice", Words),  # shared with friends, once there are any
+    Column("seen_at", Double),  # the end of the last visit
+    required("on_boards", Boolean, default=True),
     UniqueConstraint("player_id", "project_id"),
     sqlite_autoincrement=True,
 )

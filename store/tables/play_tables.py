@@ -5,11 +5,27 @@ from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Larg
 from store.columns import RowId, Words
 from store.tables.base import metadata, owner, partial, required
 
+GRADE_COLUMNS = (
+    "hits",
+    "marked",
+    "wanted",
+    "links_right",
+    "links_given",
+    "links_wanted",
+    "votes_right",
+    "votes",
+    "decoys_taken",
+    "decoys",
+    "checks_failed",
+    "checks",
+)
+
 matches = Table(
     "matches",
     metadata,
     Column("id", Words, primary_key=True),
     owner("project_id", "projects.id"),
+    required("mode", Words),
     required("deal", LargeBinary),
     required("text_ids", LargeBinary),
     required("started_at", Double),
@@ -36,7 +52,7 @@ moves = Table(
     required("round", Integer),
     required("seat", Integer),
     owner("member_id", "members.id", index=True),
-    # What the round was about: a text, or a pair of entities.
+    # What the round was about: a text, a pair of entities, or neither if its answers count for nothing.
     owner("text_id", "texts.id", nullable=True, index=True),
     owner("duplicate_id", "duplicates.id", nullable=True),
     required("kind", Words),
@@ -58,4 +74,35 @@ payouts = Table(
     required("points", Integer),
     required("at", Double),
     required("revision", BigInteger, index=True),
+)
+
+# Each answer against its text's labels, once those are known. The columns from `hits` on are those of a Grade.
+grades = Table(
+    "grades",
+    metadata,
+    owner("move_id", "moves.id", primary_key=True),
+    owner("member_id", "members.id", index=True),
+    required("at", Double),  # of the move
+    required("digest", BigInteger),  # to tell whether it has changed
+    *(required(name, Integer) for name in GRADE_COLUMNS),
+)
+
+# The texts of each day's daily set.
+dailies = Table(
+    "dailies",
+    metadata,
+    owner("project_id", "projects.id", primary_key=True),
+    Column("day", Integer, primary_key=True),  # since 1970, in UTC
+    required("text_ids", LargeBinary),
+)
+
+reports = Table(
+    "reports",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    owner("member_id", "members.id"),
+    owner("text_id", "texts.id"),
+    required("reason", Words),
+    required("at", Double),
+    UniqueConstraint("text_id", "member_id"),
 )

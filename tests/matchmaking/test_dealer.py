@@ -11,13 +11,14 @@ from matchmaking.briefs import Brief, Question
 from matchmaking.dealer import Dealer, Pick, Stock
 from matchmaking.dealing import make_rounds
 from matchmaking.lobby import Ticket, pair
+from store.settings import ProjectSettings
 
 NAME = Mention(5, 9, "LOCATION")
 RECORDING = Recording("Earlier", Answer("t", "p1", [NAME]))
 
 
 def stock(text_id, body="From Oslo", reference=False, **brief):
-    return Stock(Passage(text_id, str(text_id), body, []), [], reference, Brief(**(brief or {"marks": 2})))
+    return Stock(Passage(text_id, str(text_id), body, [], check=reference), [], Brief(**(brief or {"marks": 2})))
 
 
 def dealer_of(*stocks):
@@ -74,7 +75,7 @@ def test_choose_rounds_and_likely_empty_posts_are_spaced_out():
     picks = [Pick(stock(n, "nothing to see" if n < 2 else "From Oslo")) for n in range(6)]
     picks += [Pick(stock(n), Question([NAME], None)) for n in (6, 7)]
     for seed in range(20):
-        order = [round.passage.id for round in make_rounds(picks, 1, Catalog(), Random(seed))]
+        order = [round.passage.id for round in make_rounds(picks, 1, Catalog(), ProjectSettings(), Random(seed))]
         assert sorted(order) == list(range(8))
         assert 2 <= order[0] < 6
         assert not any({one, other} in ({0, 1}, {6, 7}) for one, other in pairwise(order))

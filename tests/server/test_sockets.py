@@ -22,15 +22,15 @@ async def test_two_players_agree_and_are_paid_for_span_type_and_link(any_site):
     project = any_site.project(POSTS, rounds=2)
     any_site.serve()
     one, other = await meet(any_site, project)
-    for _ in range(2):
+    for number in range(2):
         await one.send(one.move(bard(one)))
         await other.send(other.move(bard(other)))
         reveal, _ = await one.reveal(), await other.reveal()
-        assert [award.reason for award in reveal.awards] == ["span", "type", "link"]
+        assert [award.reason for award in reveal.awards] == ["span", "type", "link", "combo"][: 3 + number]
         assert reveal.partner.name == other.snapshot.me.name
     assert one.now.over
-    assert one.now.points == 120
-    assert (await Tab(any_site, project, one.cookie).open()).snapshot.me.points == 120
+    assert one.now.points == 125
+    assert (await Tab(any_site, project, one.cookie).open()).snapshot.me.points == 125
 
 
 async def test_nothing_of_the_partners_answer_leaves_the_server_before_the_reveal(site):

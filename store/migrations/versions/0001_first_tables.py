@@ -88,6 +88,14 @@ def upgrade() -> None:
     )
     op.create_index("ix_changes_project_id_entity_id", "changes", ["project_id", "entity_id"], unique=False)
     op.create_table(
+        "dailies",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("day", sa.Integer(), nullable=False),
+        sa.Column("text_ids", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_dailies_project_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("project_id", "day", name="pk_dailies"),
+    )
+    op.create_table(
         "duplicates",
         sa.Column("id", RowId, nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
@@ -158,6 +166,7 @@ def upgrade() -> None:
         "matches",
         sa.Column("id", Words, nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("mode", Words, nullable=False),
         sa.Column("deal", sa.LargeBinary(), nullable=False),
         sa.Column("text_ids", sa.LargeBinary(), nullable=False),
         sa.Column("started_at", sa.Double(), nullable=False),
@@ -171,6 +180,10 @@ def upgrade() -> None:
         sa.Column("player_id", RowId, nullable=False),
         sa.Column("notice_version", Words, nullable=False),
         sa.Column("joined_at", sa.Double(), nullable=False),
+        sa.Column("admitted", sa.Boolean(), nullable=False),
+        sa.Column("voice", Words, nullable=True),
+        sa.Column("seen_at", sa.Double(), nullable=True),
+        sa.Column("on_boards", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_members_player_id", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_members_project_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="pk_members"),
@@ -306,6 +319,18 @@ def upgrade() -> None:
     op.create_index("ix_moves_member_id", "moves", ["member_id"], unique=False)
     op.create_index("ix_moves_text_id", "moves", ["text_id"], unique=False)
     op.create_table(
+        "reports",
+        sa.Column("id", RowId, nullable=False),
+        sa.Column("member_id", RowId, nullable=False),
+        sa.Column("text_id", RowId, nullable=False),
+        sa.Column("reason", Words, nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name="fk_reports_member_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["text_id"], ["texts.id"], name="fk_reports_text_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_reports"),
+        sa.UniqueConstraint("text_id", "member_id", name="uq_reports_text_id_member_id"),
+    )
+    op.create_table(
         "seats",
         sa.Column("match_id", Words, nullable=False),
         sa.Column("seat", sa.Integer(), nullable=False),
@@ -332,6 +357,29 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["text_id"], ["texts.id"], name="fk_stale_text_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("text_id", name="pk_stale"),
     )
+    op.create_table(
+        "grades",
+        sa.Column("move_id", RowId, nullable=False),
+        sa.Column("member_id", RowId, nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.Column("digest", sa.BigInteger(), nullable=False),
+        sa.Column("hits", sa.Integer(), nullable=False),
+        sa.Column("marked", sa.Integer(), nullable=False),
+        sa.Column("wanted", sa.Integer(), nullable=False),
+        sa.Column("links_right", sa.Integer(), nullable=False),
+        sa.Column("links_given", sa.Integer(), nullable=False),
+        sa.Column("links_wanted", sa.Integer(), nullable=False),
+        sa.Column("votes_right", sa.Integer(), nullable=False),
+        sa.Column("votes", sa.Integer(), nullable=False),
+        sa.Column("decoys_taken", sa.Integer(), nullable=False),
+        sa.Column("decoys", sa.Integer(), nullable=False),
+        sa.Column("checks_failed", sa.Integer(), nullable=False),
+        sa.Column("checks", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name="fk_grades_member_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["move_id"], ["moves.id"], name="fk_grades_move_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("move_id", name="pk_grades"),
+    )
+    op.create_index("ix_grades_member_id", "grades", ["member_id"], unique=False)
     op.create_table(
         "payouts",
         sa.Column("move_id", RowId, nullable=False),

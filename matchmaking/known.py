@@ -1,0 +1,53 @@
+"""A project's texts for the entry test and the daily set."""
+
+from random import Random
+
+import msgspec
+from sqlalchemy import Connection, select
+
+from corpus.records import Mention, Text
+from game.entry import LEAST_MENTIONS, built_in_texts
+from store.database import upsert
+from store.tables import dailies, texts
+
+DAY = 86400
+DAILY_TEXTS = 5
+_MOST_ENTRY_TEXTS = 60
+_LONGEST = 400
+_MENTIONS = msgspec.json.Decoder(list[Mention])
+
+
+def read_entry_texts(db: Connection, project_id: int) -> dict[int, Text]:
+    """A third of the reference, by id. The test shows their answers, so they never serve as checks.
+
+    Empty if there are too few for a player who misses to be offered others.
+    """
+    query = select(texts.c.id, texts.c.source_id, texts.c.body, texts.c.given)
+    query = query.where(texts.c.project_id == project_id, texts.c.status == "reference", texts.c.draw % 3 == 0)
+    rows = db.execute(query.order_by(texts.c.draw).limit(_MOST_ENTRY_TEXTS))
+    found = {row.id: Text(row.source_id, row.body, mentions=_MENTIONS.decode(row.given)) for row in rows}
+    found = {text_id: text for text_id, text in found.items() if text.mentions and len(text.text) <= _LONGEST}
+    return found if sum(len(text.mentions or ()) for text in found.values()) >= 5 * LEAST_MENTIONS else {}
+
+
+def read_daily_texts(db: Connection, project_id: int, day: int) -> list[Text]:
+    """The same for everyone all day: finished texts that are no checks, or built-in ones while those are too few."""
+    today = select(dailies.c.text_ids).where(dailies.c.project_id == project_id, dailies.c.day == day)
+    random = Random(f"{project_id} {day}")
+    finished = select(texts.c.id, texts.c.source_id, texts.c.body, texts.c.labels)
+    finished = finished.where(texts.c.project_id == project_id, texts.c.status == "finished", ~texts.c.reserved)
+    if db.scalar(today) is None:
+        start = random.getrandbits(56)
+        parts = (
+            finished.where(side).order_by(texts.c.draw).limit(100)
+            for side in (texts.c.draw >= start, texts.c.draw < start)
+        )
+        named = [
+            row.id for part in parts for row in db.execute(part) if row.labels != b"[]" and len(row.body) <= _LONGEST
+        ]
+        row = {"project_id": project_id, "day": day, "text_ids": msgspec.json.encode(named[:DAILY_TEXTS])}
+        db.execute(upsert(db, dailies).on_conflict_do_nothing(), row)
+    ids = msgspec.json.decode(db.execute(today).scalar_one())
+    rows = db.execute(finished.where(texts.c.id.in_(ids)).order_by(texts.c.draw))
+    ours = [Text(row.source_id, row.body, mentions=_MENTIONS.decode(row.labels)) for row in rows]
+    return ours + Random(day).sample(built_in_texts(), DAILY_TEXTS - len(ours))
