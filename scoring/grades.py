@@ -13,7 +13,7 @@ from scoring.verdicts import Case, Verdict
 # Below this F-measure, a check is failed.
 _PASS_CHECK = 0.4
 _BEYOND_DOUBT, _CHECK_VOICES = 0.97, 3
-_TRUSTED, _ENOUGH_TRUSTED = 0.7, 4
+_TRUSTED, _ENOUGH_TRUSTED = 0.6, 4
 
 
 class Grade(NamedTuple):
@@ -79,7 +79,9 @@ def _fits(option: Mention, label: Mention) -> bool:
 
 
 def is_beyond_doubt(case: Case, verdict: Verdict) -> bool:
-    """Whether a finished text's labels are sure enough to check players by."""
+    """Whether a finished text's labels are sure enough to check players by. Those who then fail it cannot undo that."""
+    if any(answer.check for answer in case.answers):
+        return True
     labels = [candidate for candidate in verdict.candidates if candidate.chosen]
     sure = all(candidate.confidence >= _BEYOND_DOUBT for candidate in labels)
     return bool(labels) and sure and count_voices(case.answers) >= _CHECK_VOICES

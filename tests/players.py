@@ -122,9 +122,9 @@ class Crowd:
         self.labeller.catch_up()
         return after
 
-    def mark(self, text_id, *marks, seat=None):
-        match = self.deal(Pick(self.stock(text_id)), [seat or self.seat()])
-        return self.move(match, 0, MarkMove(list(marks), match="", round=0))
+    def mark(self, text_id, *marks, seat=None, check=False, **more):
+        match = self.deal(Pick(self.stock(text_id, check)), [seat or self.seat()])
+        return self.move(match, 0, MarkMove(list(marks), match="", round=0, **more))
 
     def choose(self, text_id, wanted):
         """Picks the first option of the text's first question that passes the test."""

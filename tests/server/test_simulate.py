@@ -143,7 +143,9 @@ def test_a_lone_player_runs_out_of_texts_with_types_of_their_own(tmp_path):
     code, out, err = simulate(tmp_path, truth, "--players", 1, "--speed", 1000, "--json")
     assert code == 0, err
     report = json.loads(out)
-    assert (report["answers_stored"], report["texts_finished"], report["refusals"]) == (TEXTS, 0, {})
+    assert (report["texts_finished"], report["refusals"]) == (0, {})
+    # Each text once, after the entry test.
+    assert report["answers_acked"] == report["answers_stored"] > TEXTS
     assert report["ending"] != "time"
 
 
@@ -191,7 +193,7 @@ async def test_the_client_calls_hears_and_learns_of_refusal_and_closing(tmp_path
             assert any(snapshot.me.name in frame for frame in client.frames)
             assert not (await client.call("play", {"solo": "very"})).ok
             assert (await client.call("play", Play(solo=True))).ok
-            assert (await client.next_event()).state == "exhausted"
+            assert (await client.next_event()).match.mode == "entry"
         with pytest.raises(Disconnected):
             await client.next_event()
         with pytest.raises(Disconnected):

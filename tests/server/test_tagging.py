@@ -75,7 +75,7 @@ async def test_a_worker_picks_up_guesses_and_usage_for_texts_that_it_already_hol
         await library.follow()
         await library.stock_up(1)
         [stock] = library.dealer.fresh.values()
-        [round] = make_rounds([Pick(stock)], 1, library.catalog, Random(0))
+        [round] = make_rounds([Pick(stock)], 1, library.catalog, project.settings, Random(1))
         return [stock.passage.body[hint.start : hint.end] for hint in round.machine]
 
     assert await hints() == ["Mercury"]
