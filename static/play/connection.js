@@ -76,7 +76,7 @@ export class Connection {
 
   /**
    * Never throws, and never queues: what could not be delivered comes back as a reply that says to retry.
-   * @param {"play" | "move" | "leave" | "search"} event
+   * @param {"play" | "move" | "leave" | "report" | "search"} event
    * @param {object} message
    * @returns {Promise<Reply>}
    */

@@ -80,6 +80,17 @@ export class Session {
     return reply.ok ? (reply.entities ?? []) : null;
   }
 
+  /**
+   * Tell the moderators of the post in play. It is not a move: pass as well.
+   * @param {"offensive" | "private" | "spam" | "unreadable"} reason
+   */
+  async report(reason) {
+    if (!this.match) return false;
+    const reply = await this.#connection.ask("report", { round: this.match.now.round, reason });
+    toast(reply.ok ? "Reported. Thank you." : (reply.error ?? ""));
+    return reply.ok;
+  }
+
   get draft() {
     const { draft } = this.notes;
     return draft?.round === this.match?.now.round ? draft?.content : undefined;
