@@ -2,6 +2,19 @@
 
 export type Elsewhere = "refuse" | "take-over" | "second-player";
 
+export type Mode = "ranked" | "friendly" | "entry" | "daily";
+
+export interface Play {
+  solo?: boolean;
+  friend?: string;
+  daily?: boolean;
+}
+
+export interface Report {
+  round: number;
+  reason: "offensive" | "private" | "spam" | "unreadable";
+}
+
 export interface NewEntity {
   name: string;
   description?: string;
@@ -18,8 +31,11 @@ export interface Mark {
   note: string;
 }
 
-export type Answer =
-  { kind: "mark"; marks: Mark[]; partial?: boolean } | { kind: "choose"; choice: number | null } | { kind: "pass" };
+export type Answer = { comment?: string } & (
+  | { kind: "mark"; marks: Mark[]; partial?: boolean; challenges?: number[] }
+  | { kind: "choose"; choice: number | null }
+  | { kind: "pass" }
+);
 
 export type Move = Answer & { match: string; round: number; lingered: number };
 
@@ -86,14 +102,14 @@ export interface Said {
 }
 
 export interface Award {
-  reason: "span" | "type" | "link" | "no-names" | "choice";
+  reason: "span" | "type" | "link" | "no-names" | "choice" | "combo" | "decoy";
   points: number;
   mark?: number;
   unaided?: boolean;
 }
 
 export interface Partner {
-  kind: "live" | "recorded" | "machine";
+  kind: "live" | "recorded" | "machine" | "key";
   name?: string;
   simulated?: boolean;
 }
@@ -106,6 +122,13 @@ export interface Reveal {
   awards: Award[];
   points: number;
   pending: number;
+  combo: number;
+}
+
+export interface Result {
+  score: number;
+  needed: number;
+  passed: boolean;
 }
 
 export interface Progress {
@@ -118,6 +141,7 @@ export interface Progress {
   partner_locked?: boolean;
   clock?: { opens_in: number; closes_in: number };
   over?: boolean;
+  result?: Result;
   reveal?: Reveal;
   view?: View;
 }
@@ -128,17 +152,26 @@ export interface PastRound {
 }
 
 export interface MatchState {
+  mode: Mode;
   rounds: number;
   past: PastRound[];
   now: Progress;
   mine?: Said;
 }
 
+export interface Me {
+  name: string;
+  points: number;
+  guest: boolean;
+  admitted: boolean;
+}
+
 export interface Snapshot {
-  me: { name: string; points: number; guest: boolean };
+  me: Me;
   types: string[];
   state: "idle" | "waiting" | "playing" | "exhausted";
   wait?: number;
+  friend?: string;
   match?: MatchState;
 }
 
@@ -150,4 +183,5 @@ export interface Promotion {
 export interface News {
   promotions?: Promotion[];
   points?: number;
+  away?: number;
 }
