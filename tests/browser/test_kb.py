@@ -1,6 +1,3 @@
-from pathlib import Path
-
-import pytest
 from playwright.async_api import expect
 
 from corpus.records import Alias, Entity
@@ -10,7 +7,6 @@ from store import accounts
 from tests.browser.visitor import PHONE
 from tests.players import Crowd, mark
 
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 POST = "Off to the Big Apple to see a play by the Bard"
 KB = [
     Entity("New York City", "LOCATION", "nyc", "a city", "https://nyc.gov/", "Q60"),
@@ -30,20 +26,7 @@ def serve(site):
     return project
 
 
-async def check(page):
-    """Accessible in both schemes, and no wider than the screen."""
-    await page.wait_for_load_state()
-    await page.evaluate(AXE.read_text("utf-8"))
-    for scheme in ("light", "dark"):
-        await page.emulate_media(color_scheme=scheme)
-        violations = (await page.evaluate("axe.run({ preload: false })"))["violations"]
-        assert [(each["id"], each["nodes"][0]["html"]) for each in violations] == [], (page.url, scheme)
-    assert await page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], page.url
-
-
 async def test_staff_search_explain_and_merge_on_accessible_pages(site, visit):
-    if not AXE.exists():
-        pytest.skip("needs axe-core: run `npm install`")
     project = serve(site)
     with site.engine.begin() as db:
         player = accounts.create_guest(db, "Ada")
@@ -58,9 +41,9 @@ async def test_staff_search_explain_and_merge_on_accessible_pages(site, visit):
     async def follow(name, heading, role="link"):
         await page.get_by_role(role, name=name).first.click()
         await visitor.sees("h1", heading)
-        await check(page)
+        await visitor.check_access()
 
-    await check(page)
+    await visitor.check_access()
     await page.get_by_role("searchbox").press_sequentially("gotha")
     await expect(page.locator("#results .name")).to_have_text(["Gotham"])
     await expect(page.get_by_role("status")).to_have_text("1 result")
@@ -72,7 +55,7 @@ async def test_staff_search_explain_and_merge_on_accessible_pages(site, visit):
     await page.wait_for_load_state()
     await page.get_by_role("searchbox").fill("big app")
     await visitor.sees("#results", "New York City")
-    await check(page)
+    await visitor.check_access()
     await follow("Keep this", "New York City", "button")
     await visitor.sees("blockquote mark", "Big Apple")
     await follow("History", "History")
@@ -81,7 +64,7 @@ async def test_staff_search_explain_and_merge_on_accessible_pages(site, visit):
     await page.get_by_role("textbox").fill("Was the Bard ever in the Big Apple?")
     await visitor.press("Explain")
     await expect(page.locator(".glosses .name")).to_have_text(["William Shakespeare", "New York City"])
-    await check(page)
+    await visitor.check_access()
 
 
 async def test_search_needs_no_javascript(site, visit):

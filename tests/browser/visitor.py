@@ -3,8 +3,10 @@
 import os
 from pathlib import Path
 
+import pytest
 from playwright.async_api import expect
 
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 PATIENCE_MS = 20_000
 PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True, "is_mobile": True}
 
@@ -51,6 +53,22 @@ class Visitor:
 
     async def sees(self, selector, text):
         await expect(self.page.locator(selector).first).to_contain_text(text)
+
+    async def check_access(self):
+        """The screen passes axe-core in light and dark, and is no wider than the window."""
+        if not AXE.exists():
+            pytest.skip("needs axe-core: run `npm install`")
+        page = self.page
+        await page.wait_for_load_state()
+        if not await page.evaluate("'axe' in window"):
+            await page.evaluate(AXE.read_text("utf-8"))
+        for scheme in ("dark", "light"):
+            await page.emulate_media(color_scheme=scheme)
+            found = await page.evaluate(
+                "axe.run({ preload: false, resultTypes: ['violations'] }).then((result) => result.violations)"
+            )
+            assert [(each["id"], each["nodes"][0]["html"]) for each in found] == [], (page.url, scheme)
+        assert await page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], page.url
 
     async def photograph(self, name):
         """With BYNAME_TEST_SHOTS set to a folder, saves the screen at both widths, light and dark."""
