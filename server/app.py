@@ -10,6 +10,8 @@ from limits.strategies import FixedWindowRateLimiter
 from quart import Quart, Response, abort, render_template, request
 from quart.typing import ResponseReturnValue
 from sqlalchemy import Engine
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.types import ASGIApp, Receive, Scope, Send
 from werkzeug.exceptions import HTTPException
 
 from server import pages
@@ -61,7 +63,17 @@ def create_app(settings: Settings, engine: Engine) -> Any:
         await tasks.close()
         await database.close()
 
-    return socketio.ASGIApp(sockets.server, app)
+    return socketio.ASGIApp(sockets.server, _with_static_files(app))
+
+
+def _with_static_files(pages: Any) -> ASGIApp:
+    """Only these are compressed: a page holds secrets, which its compressed size could give away."""
+    files = GZipMiddleware(pages, compresslevel=6)
+
+    async def route(scope: Scope, receive: Receive, send: Send) -> None:
+        await (files if scope.get("path", "").startswith("/static/") else pages)(scope, receive, send)
+
+    return route
 
 
 async def _refuse_other_origins() -> None:

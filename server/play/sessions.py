@@ -21,6 +21,7 @@ from store.writer import Write
 # Sends an event, with its message if it has one, to a socket.
 Send = Callable[[str, str, Struct | None], Awaitable[None]]
 
+EVENTS_PER_SECOND, EVENT_BURST = 50, 500
 _RECENT_PARTNERS = 3
 _NOTE_VISIT = update(members).where(members.c.id == bindparam("member"))
 
@@ -44,6 +45,14 @@ class Session(Struct):
     partners: deque[int] = field(default_factory=lambda: deque(maxlen=_RECENT_PARTNERS))
     # Ids of the texts of the entry tests taken on this connection.
     tested: set[str] = set()
+    # The time until which the events sent so far have used up the allowance.
+    spent_until: float = 0
+
+    def may_send(self, now: float, speed: float) -> bool:
+        if self.spent_until > now + EVENT_BURST / EVENTS_PER_SECOND / speed:
+            return False
+        self.spent_until = max(self.spent_until, now) + 1 / EVENTS_PER_SECOND / speed
+        return True
 
 
 def open_session(db: Connection, sid: str, hello: Hello, token: str, address: str) -> Session | None:

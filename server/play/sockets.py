@@ -132,6 +132,8 @@ class Sockets:
         try:
             if (session := self._sessions.get(sid)) is None:
                 return Reply(ok=False, error="This connection has been replaced.", retry=True)
+            if not session.may_send(time.monotonic(), self._speed):
+                return Reply(ok=False, error="Too many messages: slow down.", retry=True)
             if not isinstance(event, str) or event not in EVENTS or len(data) > 1:
                 raise Refusal(f"Send one of the events {', '.join(EVENTS)}, with one message.")
             kind, handler = EVENTS[event]

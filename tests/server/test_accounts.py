@@ -87,3 +87,10 @@ async def test_staff_see_only_their_own_project_and_a_players_name_earns_no_role
     await player.post(f"/p/{mine.key}")
     await player.post("/account", data=FORM)
     assert "not staff" in site.run("staff", "add", FORM["name"], "--role", "admin", check=False).stderr
+
+
+async def test_static_files_are_compressed_and_pages_are_not(site, browser):
+    site.serve()
+    visitor = browser()
+    assert (await visitor.get("/static/vendor/socket.io.esm.min.js")).headers["Content-Encoding"] == "gzip"
+    assert "Content-Encoding" not in (await visitor.get("/signin")).headers

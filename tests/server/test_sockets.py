@@ -248,3 +248,12 @@ async def test_texts_imported_during_play_are_dealt(site):
         ("Parent",),
         ("Parent", "Late", "news"),
     }
+
+
+async def test_a_flood_is_told_to_slow_down(site):
+    project = site.project(POSTS)
+    site.serve(clock_speed=0.01)
+    tab = await Tab(site, project).open()
+    replies = [await tab.client.call("search", Search("bard")) for _ in range(600)]
+    assert all(reply.ok for reply in replies[:500])
+    assert replies[-1].retry or replies[-2].retry
