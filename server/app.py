@@ -23,6 +23,7 @@ from server.knowledge import pages as kb_pages
 from server.knowledge import staff as kb_staff
 from server.labelling.supervisor import keep_running
 from server.play.sockets import Sockets
+from server.profiles import pages as profile_pages
 from server.settings import Settings
 from server.tasks import Tasks
 
@@ -47,6 +48,7 @@ def create_app(settings: Settings, engine: Engine) -> Any:
     app.register_blueprint(account_pages.blueprint)
     app.register_blueprint(kb_pages.blueprint)
     app.register_blueprint(kb_staff.blueprint)
+    app.register_blueprint(profile_pages.blueprint)
     app.before_request(_refuse_other_origins)
     app.after_request(_add_headers)
     app.context_processor(_template_variables)

@@ -11,6 +11,7 @@ from corpus.names import key
 from kb.catalog import Entry
 from kb.lookup import entities_named
 from scoring.promotion import Pair, Sighting, earns_promotion
+from server.labelling.finders import credit, earliest_answers
 from server.labelling.pairs import propose_pairs
 from store.database import chunks, upsert
 from store.projects import Project
@@ -56,6 +57,18 @@ class Growth:
         for pair, others in elsewhere.items():
             if self._recount(pair, [each for found in others.values() for each in found] + new[pair]):
                 self._waiting.update(others)
+        self._credit_finders(elsewhere)
+
+    def _credit_finders(self, recounted: Mapping[Pair, Mapping[int, list[Sighting]]]) -> None:
+        """An alias that was not recounted has only gained support, so only an earlier answer takes its credit."""
+        found = {pair for pair, alias in self._aliases.items() if alias["promoted"] and alias["finders"] != b"[]"}
+        groups = (self._sightings, *recounted.values())
+        behind = ((id, s) for group in groups for id, seen in group.items() for s in seen if s.pair in found)
+        for pair, (move_id, member_id) in earliest_answers(self._db, behind).items():
+            held = self._aliases[pair]["found_move"]
+            if held is None or move_id < held or (pair in recounted and move_id != held):
+                credit(self._aliases[pair], move_id, member_id)
+                self._changed.add(pair)
 
     def _rows(self, db: Connection, table: Any, pairs: list[Pair]) -> list[Any]:
         """At least the rows of these pairs."""
@@ -122,6 +135,8 @@ class Growth:
             "uses": _uses(sightings),
             "note": _note(sightings),
             "finders": msgspec.json.encode(list({player: None for each in sightings for player in each.players})),
+            "found_by": None,
+            "found_move": None,
         }
         self._entities.setdefault(pair[0], best)
         name = best.mention.entity or ""
@@ -138,7 +153,7 @@ class Growth:
         self._save_evidence(db)
         if self._changed:
             add = upsert(db, aliases)
-            columns = ("promoted", "uses", "note", "finders", "revision")
+            columns = ("promoted", "uses", "note", "finders", "found_by", "found_move", "revision")
             add = add.on_conflict_do_update(
                 index_elements=["project_id", "entity_id", "key"], set_={name: add.excluded[name] for name in columns}
             )

@@ -1,6 +1,6 @@
 """The knowledge base."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, Table
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, LargeBinary, Table
 
 from store.columns import Words
 from store.tables.base import metadata, owner, partial, required
@@ -44,8 +44,12 @@ aliases = Table(
     required("uses", Integer),  # settled mentions in which it meant the entity
     required("note", Words),  # the one that hints show
     Column("finders", LargeBinary),  # the members whose answers promoted it
+    # The earliest answer behind it, whose player is also the first of `finders`.
+    Column("found_by", ForeignKey("members.id", ondelete="SET NULL")),
+    Column("found_move", BigInteger),
     required("revision", BigInteger),
     partial("project_id", "key", where="promoted"),
+    partial("found_by", where="found_by IS NOT NULL"),
     Index(None, "project_id", "revision"),
 )
 

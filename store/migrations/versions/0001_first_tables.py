@@ -49,30 +49,6 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
-        "aliases",
-        sa.Column("project_id", sa.Integer(), nullable=False),
-        sa.Column("entity_id", Words, nullable=False),
-        sa.Column("key", Words, nullable=False),
-        sa.Column("wording", Words, nullable=False),
-        sa.Column("imported", sa.Boolean(), nullable=False),
-        sa.Column("promoted", sa.Boolean(), nullable=False),
-        sa.Column("uses", sa.Integer(), nullable=False),
-        sa.Column("note", Words, nullable=False),
-        sa.Column("finders", sa.LargeBinary(), nullable=True),
-        sa.Column("revision", sa.BigInteger(), nullable=False),
-        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_aliases_project_id", ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("project_id", "entity_id", "key", name="pk_aliases"),
-    )
-    op.create_index(
-        "ix_aliases_project_id_key",
-        "aliases",
-        ["project_id", "key"],
-        unique=False,
-        sqlite_where=sa.text("promoted = 1"),
-        postgresql_where=sa.text("promoted"),
-    )
-    op.create_index("ix_aliases_project_id_revision", "aliases", ["project_id", "revision"], unique=False)
-    op.create_table(
         "changes",
         sa.Column("id", RowId, nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
@@ -259,6 +235,41 @@ def upgrade() -> None:
         postgresql_where=sa.text("revision IS NOT NULL"),
     )
     op.create_index("ix_texts_project_id_status_draw", "texts", ["project_id", "status", "draw"], unique=False)
+    op.create_table(
+        "aliases",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("entity_id", Words, nullable=False),
+        sa.Column("key", Words, nullable=False),
+        sa.Column("wording", Words, nullable=False),
+        sa.Column("imported", sa.Boolean(), nullable=False),
+        sa.Column("promoted", sa.Boolean(), nullable=False),
+        sa.Column("uses", sa.Integer(), nullable=False),
+        sa.Column("note", Words, nullable=False),
+        sa.Column("finders", sa.LargeBinary(), nullable=True),
+        sa.Column("found_by", RowId, nullable=True),
+        sa.Column("found_move", sa.BigInteger(), nullable=True),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["found_by"], ["members.id"], name="fk_aliases_found_by", ondelete="SET NULL"),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_aliases_project_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("project_id", "entity_id", "key", name="pk_aliases"),
+    )
+    op.create_index(
+        "ix_aliases_found_by",
+        "aliases",
+        ["found_by"],
+        unique=False,
+        sqlite_where=sa.text("found_by IS NOT NULL"),
+        postgresql_where=sa.text("found_by IS NOT NULL"),
+    )
+    op.create_index(
+        "ix_aliases_project_id_key",
+        "aliases",
+        ["project_id", "key"],
+        unique=False,
+        sqlite_where=sa.text("promoted = 1"),
+        postgresql_where=sa.text("promoted"),
+    )
+    op.create_index("ix_aliases_project_id_revision", "aliases", ["project_id", "revision"], unique=False)
     op.create_table(
         "evidence",
         sa.Column("text_id", RowId, nullable=False),
