@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Literal
 
 from game.messages import Hello
-from game.strategies import Strategy
+from server.simulation.cast import Actor
 from server.simulation.client import Client, sign_in_guest
 from server.simulation.player import Player, Tally
 from server.simulation.process import ServerProcess
@@ -32,8 +32,6 @@ class Outcome:
     ending: Ending
     seconds: float
     tally: Tally
-    # In the order of the strategies given.
-    names: list[str]
     cpu_seconds: float
     fitting_seconds: float
     peak_rss_bytes: int
@@ -49,24 +47,24 @@ class Crowd:
         self._clients: list[Client] = []
         self._peak_rss = 0
 
-    async def play(self, strategies: Sequence[Strategy], seconds: float) -> Outcome:
+    async def play(self, actors: Sequence[Actor], seconds: float) -> Outcome:
         door = asyncio.Semaphore(_CONNECTING_AT_ONCE)
         try:
             async with asyncio.TaskGroup() as group:
-                joining = [group.create_task(self._join(seat, each, door)) for seat, each in enumerate(strategies)]
+                joining = [group.create_task(self._join(seat, each, door)) for seat, each in enumerate(actors)]
             return await self._measure([task.result() for task in joining], seconds)
         except ExceptionGroup as errors:
             raise errors.exceptions[0] from None
         finally:
             await asyncio.gather(*(client.close() for client in self._clients))
 
-    async def _join(self, seat: int, strategy: Strategy, door: asyncio.Semaphore) -> Player:
+    async def _join(self, seat: int, actor: Actor, door: asyncio.Semaphore) -> Player:
         address = str(_ADDRESSES[seat + 1])
         async with door:
-            cookie = await sign_in_guest(self._server.port, self._project_key, address)
+            actor.cookie = cookie = await sign_in_guest(self._server.port, self._project_key, address)
             client = await Client.connect(self._server.port, cookie, Hello(self._project_key, "tab"), address=address)
         self._clients.append(client)
-        return Player(client, strategy, self._tally, self._speed)
+        return Player(client, actor, self._tally, self._speed)
 
     async def _measure(self, players: Sequence[Player], seconds: float) -> Outcome:
         fitting_before = self._count().fitting_seconds
@@ -84,7 +82,6 @@ class Crowd:
             ending,
             elapsed,
             self._tally,
-            [player.name for player in players],
             cpu_seconds=usage.cpu_seconds - cpu_before,
             fitting_seconds=self._count().fitting_seconds - fitting_before,
             peak_rss_bytes=max(self._peak_rss, usage.rss_bytes),

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from time import monotonic
 
 from game.messages import AnyMove, Leave, PassMove, Play, Progress, Reply, Search, Snapshot, View
-from game.strategies import Strategy
+from game.strategies import Cheat
+from server.simulation.cast import Actor
 from server.simulation.client import Client, Event
 
 # Real seconds.
@@ -31,17 +32,18 @@ class Tally:
 
 
 class Player:
-    def __init__(self, client: Client, strategy: Strategy, tally: Tally, speed: float) -> None:
-        self.name = ""
+    def __init__(self, client: Client, actor: Actor, tally: Tally, speed: float) -> None:
         # The last request to play found no texts.
         self.exhausted = False
         self._client = client
-        self._strategy = strategy
+        self._actor = actor
         self._tally = tally
         self._speed = speed
         self._wants_match = False
         self._match = ""
         self._round = -1
+        self._in_entry_test = False
+        self._view: View | None = None
         # The round that awaits my move, and when it was heard of.
         self._due: tuple[Progress, View, float] | None = None
 
@@ -58,22 +60,24 @@ class Player:
 
     def _hear(self, event: Event) -> None:
         if isinstance(event, Snapshot):
-            self.name = event.me.name
             self._wants_match = event.state in ("idle", "exhausted")
             if event.state in ("playing", "exhausted"):
                 self.exhausted = event.state == "exhausted"
             if event.state == "playing" and event.match:
                 if event.match.now.match != self._match:
                     self._match, self._round = event.match.now.match, -1
+                    self._in_entry_test = event.match.mode == "entry"
                 self._follow(event.match.now)
         elif isinstance(event, Progress) and event.match == self._match:
             self._follow(event)
 
     def _follow(self, now: Progress) -> None:
+        if now.reveal and self._view and now.reveal.round == self._round and isinstance(self._actor.strategy, Cheat):
+            self._actor.strategy.watch(self._view, now.reveal)
         if now.over:
             self._match, self._due, self._wants_match = "", None, True
         elif now.view and now.round > self._round:
-            self._round = now.round
+            self._round, self._view = now.round, now.view
             self._due = None if now.locked else (now, now.view, monotonic())
 
     async def _queue(self) -> None:
@@ -84,23 +88,25 @@ class Player:
             await asyncio.sleep(_RETRY_PAUSE)
 
     async def _take_turn(self, now: Progress, view: View, heard_at: float) -> None:
-        turn = self._strategy.turn(view, now.match, now.round)
+        strategy = self._actor.entrant if self._in_entry_test else self._actor.strategy
+        turn = strategy.turn(view, now.match, now.round)
         try:
             query = next(turn)
             while True:
                 query = turn.send((await self._call("search", Search(query))).entities or [])
         except StopIteration as done:
             move: AnyMove = done.value
-        delay = self._strategy.seconds(view, move) / self._speed
+        delay = strategy.seconds(view, move) / self._speed
         if clock := now.clock:
             delay = clock.opens_in + min(delay, _USABLE_SHARE_OF_ROUND * (clock.closes_in - clock.opens_in))
         await asyncio.sleep(heard_at + delay - monotonic())
+        if self._tally.closed:
+            return
+        if await self._move(move):
+            if not self._in_entry_test:
+                self._actor.sent(view, move)
         # Solo play is untimed, so a refused move would leave the player stuck.
-        if (
-            not await self._move(move)
-            and not now.clock
-            and not await self._move(PassMove(match=now.match, round=now.round))
-        ):
+        elif not now.clock and not await self._move(PassMove(match=now.match, round=now.round)):
             await self._call("leave", Leave())
 
     async def _move(self, move: AnyMove) -> bool:

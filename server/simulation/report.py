@@ -1,12 +1,12 @@
 """The figures of a simulation. Field names are the keys of `simulate --json`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from math import ceil
 
 from msgspec import Struct
 
 from server.simulation.crowd import Ending, Outcome
-from server.standings import Standing
+from server.simulation.teams import Finisher, StrategyReport, report_teams
 from store.counts import Counts
 
 _ENDINGS: dict[Ending, str] = {
@@ -14,12 +14,6 @@ _ENDINGS: dict[Ending, str] = {
     "exhausted": "until nobody could get another text",
     "time": "until time was up",
 }
-
-
-class StrategyReport(Struct):
-    players: int
-    ranked_points_per_round: float
-    flagged: int
 
 
 class Report(Struct):
@@ -40,24 +34,18 @@ class Report(Struct):
     answers_per_finished_text: float
     aliases_promoted: int
     strategies: dict[str, StrategyReport]
+    board: list[Finisher]
     # How often the server turned a message down, by event and reason.
     refusals: dict[str, int]
     server_tracebacks: int
 
 
-def build_report(
-    outcome: Outcome, strategies: Sequence[str], counts: Counts, standings: Sequence[Standing], tracebacks: int
-) -> Report:
-    """`strategies` names each player's, in the order of `outcome.names`."""
+def build_report(outcome: Outcome, counts: Counts, board: list[Finisher], tracebacks: int) -> Report:
     tally = outcome.tally
     acks = sorted(tally.ack_seconds)
-    by_name = {standing.name: standing for standing in standings}
-    teams: dict[str, list[str]] = {}
-    for strategy, name in zip(strategies, outcome.names, strict=True):
-        teams.setdefault(strategy, []).append(name)
     play_cpu = max(outcome.cpu_seconds - outcome.fitting_seconds, 0)
     return Report(
-        players=len(strategies),
+        players=len(board),
         seconds=round(outcome.seconds, 2),
         ending=outcome.ending,
         answers_acked=tally.answers_acked,
@@ -73,7 +61,8 @@ def build_report(
         texts_disputed=counts.disputed,
         answers_per_finished_text=_ratio(counts.answers_on_finished, counts.finished),
         aliases_promoted=counts.aliases_promoted,
-        strategies={strategy: _team_report(names, by_name) for strategy, names in teams.items()},
+        strategies=report_teams(board),
+        board=board,
         refusals=dict(tally.refusals),
         server_tracebacks=tracebacks,
     )
@@ -94,7 +83,7 @@ def describe(report: Report) -> str:
     for name, team in report.strategies.items():
         rows[name] = (
             f"{team.players:,} playing, {team.ranked_points_per_round:.1f} ranked points a round, "
-            f"{team.flagged:,} flagged"
+            f"{team.in_top_ten} in the top ten, {team.flagged:,} flagged"
         )
     width = max(map(len, rows))
     lines = [f"{label:<{width}}  {value}" for label, value in rows.items()]
@@ -102,12 +91,6 @@ def describe(report: Report) -> str:
     if report.server_tracebacks:
         lines.append(f"Errors in the server's log: {report.server_tracebacks:,}. --keep DIR saves it as server.log.")
     return "\n".join(lines)
-
-
-def _team_report(names: Sequence[str], standings: Mapping[str, Standing]) -> StrategyReport:
-    ranked = [standings[name] for name in names if name in standings]
-    per_round = _ratio(sum(each.ranked for each in ranked), sum(each.rounds for each in ranked))
-    return StrategyReport(len(names), per_round, flagged=0)
 
 
 def _ratio(amount: float, per: float) -> float:

@@ -17,14 +17,15 @@ from corpus.errors import Refusal
 from corpus.formats import read_texts, write_texts
 from corpus.records import DEFAULT_TYPES, Text
 from game.entry import built_in_texts
-from game.strategies import STRATEGIES, Strategy, Truth
+from game.strategies import Truth
 from server.exporting import export_texts
 from server.importing import import_texts
+from server.simulation.cast import cast
 from server.simulation.crowd import Crowd
 from server.simulation.mix import apportion
 from server.simulation.process import run_server
 from server.simulation.report import Report, build_report
-from server.standings import read_standings
+from server.simulation.teams import read_board
 from store.counts import count_project
 from store.database import open_database
 from store.projects import Project, create_project
@@ -48,7 +49,7 @@ def simulate(truth_path: Path, plan: Plan, harvest: BinaryIO | None, keep: Path 
     if not any(text.mentions for text in texts):
         raise Refusal(f"{truth_path} has no mentions; simulated players need labelled texts as their truth.")
     truth = Truth(texts, plan.seed, also=built_in_texts())
-    names, strategies = zip(*_recruit(truth, plan), strict=True)
+    actors = cast(apportion(plan.mix, plan.players), truth, plan.seed)
     with _workspace(keep) as folder:
         url = URL.create("sqlite", database=str(folder / _DATABASE)).render_as_string()
         engine = open_database(url)
@@ -57,7 +58,7 @@ def simulate(truth_path: Path, plan: Plan, harvest: BinaryIO | None, keep: Path 
             count = partial(count_project, engine, project.id)
             with run_server(folder, url, plan.speed) as server:
                 try:
-                    outcome = asyncio.run(Crowd(server, project.key, count, plan.speed).play(strategies, plan.seconds))
+                    outcome = asyncio.run(Crowd(server, project.key, count, plan.speed).play(actors, plan.seconds))
                 except OSError as error:
                     # A dying server drops its sockets a moment before it is seen to be dead.
                     server.check_alive(wait=2)
@@ -67,8 +68,8 @@ def simulate(truth_path: Path, plan: Plan, harvest: BinaryIO | None, keep: Path 
             if harvest:
                 write_texts(labelled, harvest)
             with engine.connect() as db:
-                standings = read_standings(db, project.id)
-            return build_report(outcome, names, count(), standings, server.tracebacks())
+                board = read_board(db, project.id, actors)
+            return build_report(outcome, count(), board, server.tracebacks())
         finally:
             engine.dispose()
 
@@ -81,18 +82,6 @@ def split_reference(texts: Sequence[Text], share: float, seed: int) -> tuple[lis
         [text for text in texts if text.id in chosen],
         [replace(text, mentions=None, status=None) for text in texts if text.id not in chosen],
     )
-
-
-def _recruit(truth: Truth, plan: Plan) -> list[tuple[str, Strategy]]:
-    random = Random(f"{plan.seed} players")
-    players = [
-        (name, strategy)
-        for name, count in apportion(plan.mix, plan.players).items()
-        for strategy in STRATEGIES[name](count, truth, random)
-    ]
-    # Or the lobby would first pair like with like.
-    random.shuffle(players)
-    return players
 
 
 def _set_up(engine: Engine, texts: Sequence[Text], types: Sequence[str], plan: Plan) -> Project:
