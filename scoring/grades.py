@@ -29,6 +29,7 @@ class Grade(NamedTuple):
     links_wanted: int = 0
     votes_right: int = 0
     votes: int = 0
+    # Wrong hints, whether made up or the machine's own, and how many of them were accepted.
     decoys_taken: int = 0
     decoys: int = 0
     checks_failed: int = 0
@@ -53,6 +54,9 @@ def grade(answer: Answer, text: str, labels: Sequence[Mention]) -> Grade:
         (mark, label) for mark, label in found if label.entity and key(label.entity) != key(text[mark.start : mark.end])
     ]
     linked = [(mark, label) for mark, label in found if mark.entity and not mark.copied and label.entity]
+    # Made-up hints can be learnt by their looks. The machine's real mistakes cannot.
+    readings = {(*span, label.type) for span, label in truth.items()}
+    mistakes = {_reading(hint) for hint in answer.hints if not hint.decoy} - readings
     marked, wanted = len(answer.mentions), len(found) if answer.partial else len(truth)
     return Grade(
         hits=hits,
@@ -61,8 +65,8 @@ def grade(answer: Answer, text: str, labels: Sequence[Mention]) -> Grade:
         links_right=sum(same_entity(mark, label) for mark, label in linked),
         links_given=len(linked),
         links_wanted=len({*telling, *linked}),
-        decoys_taken=len(decoy_awards(answer, labels)),
-        decoys=sum(hint.decoy for hint in answer.hints),
+        decoys_taken=len(decoy_awards(answer, labels)) + sum(_reading(mark) in mistakes for mark in answer.mentions),
+        decoys=sum(hint.decoy for hint in answer.hints) + len(mistakes),
         checks_failed=int(answer.check and 2 * hits < _PASS_CHECK * (marked + wanted)),
         checks=int(answer.check),
     )
@@ -71,6 +75,10 @@ def grade(answer: Answer, text: str, labels: Sequence[Mention]) -> Grade:
 def _span(text: str, label: Mention) -> tuple[int, int]:
     """Players cannot mark a leading @ or #, though a reference may have it."""
     return label.start + (label.end - label.start > 1 and text[label.start] in "@#"), label.end
+
+
+def _reading(mention: Mention) -> tuple[int, int, str]:
+    return mention.start, mention.end, mention.type
 
 
 def _fits(option: Mention, label: Mention) -> bool:

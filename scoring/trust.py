@@ -7,21 +7,34 @@ from scoring.grades import Grade
 
 CHECK_PENALTY = 30
 
+# Points that count before any answer has been graded, and how many more each right answer backs. An honest player's
+# right answer comes with about 30.
+_CREDIT, _BACKED = 1000, 100
+# A first match can go badly by chance. So trust has a floor, which is gone after so many marks, labels and votes.
+_NEWCOMER_FLOOR, _NEWCOMER_EVIDENCE = 0.25, 80
+
 
 def trust(total: Grade) -> float:
-    """From 0 to 1, for the sum of a player's grades. Each way of not trying takes its own factor to nothing."""
+    """From 0 to 1, for the sum of a player's grades. Each way of not trying has a factor of its own.
+
+    All but the first are 1 for anyone who tries, and the first is 0 short of the entry test's mark, so playing more
+    rounds cannot make up for playing them blindly.
+    """
     marks = _ramp(_share(2 * total.hits, total.marked + total.wanted, prior=0.7, weight=12), 0.5, 0.9)
     votes = _ramp(_share(total.votes_right, total.votes, prior=0.7, weight=8), 0.4, 0.6)
     right_links = _ramp(_share(total.links_right, total.links_given, prior=0.85, weight=8), 0.5, 0.75)
-    # Somebody who knows few of the names still does useful work.
-    any_links = 0.6 + 0.4 * _ramp(_share(total.links_right, total.links_wanted, prior=0.5, weight=6), 0.1, 0.4)
-    decoys = 1 - _ramp(_share(total.decoys_taken, total.decoys, prior=0.1, weight=3), 0.35, 0.7)
-    return marks * votes * right_links * any_links * decoys
+    # Somebody who never says who is meant still does part of the work.
+    any_links = 0.3 + 0.7 * _ramp(_share(total.links_right, total.links_wanted, prior=0.5, weight=6), 0.1, 0.35)
+    # However good the machine is, copying it means copying its mistakes.
+    decoys = 1 - _ramp(_share(total.decoys_taken, total.decoys, prior=0.1, weight=4), 0.4, 0.7)
+    floor = _NEWCOMER_FLOOR * (1 - _ramp(total.marked + total.wanted + total.votes, 0, _NEWCOMER_EVIDENCE))
+    return max(marks * votes * right_links * any_links * decoys, floor)
 
 
 def ranked_points(points: int, total: Grade) -> int:
     """`total` is all of the player's grades, whichever period the points are from."""
-    return round(max(points, 0) * trust(total))
+    backed = _CREDIT + _BACKED * (total.hits + total.votes_right)
+    return round(min(max(points, 0), backed) * trust(total))
 
 
 def _share(part: int, whole: int, *, prior: float, weight: float) -> float:

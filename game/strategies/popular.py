@@ -15,13 +15,16 @@ class MostPopular(Cheat):
     def __init__(self, types: list[str], random: Random) -> None:
         super().__init__(types, random)
         self._readings: dict[str, Counter[tuple[str, Card | None]]] = defaultdict(Counter)
+        self._left_out: Counter[str] = Counter()
         self._type_counts: Counter[str] = Counter()
 
     def watch(self, view: View, reveal: Reveal) -> None:
-        if isinstance(view, SameView):
+        if isinstance(view, SameView) or reveal.partner.kind == "machine":
             return
         if isinstance(view, MarkView):
             spots = [*view.taboo, *reveal.theirs.marks]
+            unmarked = set(_spans(view.post)) - {(spot.first, spot.last) for spot in spots}
+            self._left_out.update(words_of(view.post, *span) for span in unmarked)
         else:
             spots = [] if reveal.theirs.choice is None else [view.options[reveal.theirs.choice]]
         for spot in spots:
@@ -29,17 +32,16 @@ class MostPopular(Cheat):
             self._type_counts[spot.type] += 1
 
     def _spots(self, view: MarkView) -> list[Spot]:
-        words = view.post.words
-        spans = (
-            (at, at + length - 1) for length in range(_LONGEST_NAME, 0, -1) for at in range(len(words) - length + 1)
-        )
+        post = view.post
         remembered = [
-            Spot(first, last, *seen.most_common(1)[0][0])
-            for first, last in spans
-            if words[first][0].isalnum() and (seen := self._seen(view.post, first, last))
+            Spot(*span, *seen.most_common(1)[0][0])
+            for span in _spans(post)
+            if (seen := self._seen(post, *span)).total() > self._left_out[words_of(post, *span)]
         ]
+        # It has seen that a bare hint in lower case is usually a decoy.
+        hints = [hint for hint in view.hints if hint.entity or not words_of(post, hint.first, hint.last).islower()]
         # Longest first, and of two on the same words the one that says more.
-        return sorted([*remembered, *view.hints], key=lambda spot: (spot.last - spot.first, fullness(spot)))[::-1]
+        return sorted([*remembered, *hints], key=lambda spot: (spot.last - spot.first, fullness(spot)))[::-1]
 
     def _choose(self, view: ChooseView) -> int | None:
         return best(
@@ -49,3 +51,8 @@ class MostPopular(Cheat):
 
     def _seen(self, post: Post, first: int, last: int) -> Counter[tuple[str, Card | None]]:
         return self._readings.get(words_of(post, first, last), Counter())
+
+
+def _spans(post: Post) -> list[tuple[int, int]]:
+    starts = (at for at, word in enumerate(post.words) if word[0].isalnum())
+    return [(first, last) for first in starts for last in range(first, min(first + _LONGEST_NAME, len(post.words)))]

@@ -17,6 +17,7 @@ from server.simulation.client import Client, Disconnected, Refused, sign_in_gues
 from server.simulation.mix import apportion, parse_mix
 from server.simulation.process import run_server
 from server.simulation.run import split_reference
+from server.simulation.teams import Finisher, report_teams
 from store.database import open_database
 from store.projects import create_project
 
@@ -123,6 +124,26 @@ def test_players_label_the_texts_and_leave_the_users_data_alone(tmp_path, truth)
     found, true = (labels(rows(path.read_text("utf-8"))) for path in (tmp_path / "out.jsonl", truth))
     assert 2 * len(found & true) / (len(found) + len(true)) > 0.75
     assert {path.name for path in tmp_path.rglob("*")} == {"truth.jsonl", "out.jsonl", "temp"}
+
+
+def test_cheats_pass_the_entry_test_and_are_reported_apart(tmp_path, truth):
+    code, out, err = simulate(tmp_path, truth, "--players", 8, "--mix", "honest=3,nothing=1", "--json")
+    assert code == 0, err
+    report = json.loads(out)
+    honest, cheats = report["strategies"]["honest"], report["strategies"]["nothing"]
+    assert (cheats["players"], cheats["accuracy"]) == (2, 0)
+    assert cheats["rounds"] > 0
+    assert cheats["ranked_points_per_round"] < honest["ranked_points_per_round"] / 4
+    assert honest["accuracy"] > 0.5
+    assert len({each["member_id"] for each in report["board"]}) == 8
+
+
+def test_the_report_counts_the_top_ten_and_correlates_ranks():
+    board = [Finisher(place, "honest", 0.9 - place / 100, 1000 // (place + 1), 10) for place in range(9)]
+    board += [Finisher(9, "ring", 0.1, 5, 10), Finisher(10, "ring", None, 5, 10), Finisher(11, "random", None, 0, 0)]
+    teams = report_teams(board)
+    assert [(team.in_top_ten, team.rank_correlation) for team in teams.values()] == [(9, 1), (1, None), (0, None)]
+    assert teams["ring"].ranked_points_per_round == 0.5
 
 
 def test_the_harvest_goes_to_stdout_and_the_database_can_be_kept(tmp_path, truth):
