@@ -1,5 +1,6 @@
 """The home page, and the way into a project."""
 
+import re
 from random import Random
 
 from limits import RateLimitItemPerMinute
@@ -19,6 +20,7 @@ blueprint = Blueprint("pages", __name__)
 
 # From one address: a lecture hall may arrive at once.
 _NEW_GUESTS = RateLimitItemPerMinute(600)
+_FRIEND_CODE = re.compile(r"[A-Za-z0-9_-]{1,100}")
 
 
 @blueprint.get("/health")
@@ -49,21 +51,38 @@ async def _project(key: str) -> Project:
     return project
 
 
+async def _is_member(project: Project) -> bool:
+    player = await current_player()
+    return player is not None and project.id in await services().database.run(accounts.memberships, player)
+
+
+async def _friend_code() -> str:
+    """A code that a chat app has mangled is dropped, which leaves an ordinary play link."""
+    code = (await request.values).get("friend", "")
+    return code if _FRIEND_CODE.fullmatch(code) else ""
+
+
+def _front_address(project: Project, friend: str) -> str:
+    return f"/p/{project.key}" + (f"?friend={friend}" if friend else "")
+
+
 @blueprint.get("/p/<key>")
 async def front(key: str) -> ResponseReturnValue:
-    return await render_template("front.html", project=await _project(key))
+    project = await _project(key)
+    member, friend = await _is_member(project), await _friend_code()
+    return await render_template("front.html", project=project, member=member, friend=friend)
 
 
 @blueprint.post("/p/<key>")
 async def join(key: str) -> ResponseReturnValue:
     project, player = await _project(key), await current_player()
-    shown = (await request.form).get("notice")
+    shown, friend = (await request.form).get("notice"), await _friend_code()
     if shown and shown != project.settings.notice_version:
-        return redirect(f"/p/{project.key}", 303)
+        return redirect(_front_address(project, friend), 303)
     if player is None and not services().limiter.hit(_NEW_GUESTS, "guest", request.remote_addr or ""):
         abort(429, "Too many new players have come from your network. Wait a minute.")
     token = await services().database.run(_join, project, player)
-    location = f"/p/{project.key}/play?start"
+    location = f"/p/{project.key}/play?start" + (f"&friend={friend}" if friend else "")
     return signed_in_at(location, token) if token else redirect(location, 303)
 
 
@@ -76,8 +95,9 @@ def _join(db: Connection, project: Project, player: Player | None) -> str | None
 
 @blueprint.get("/p/<key>/play")
 async def play(key: str) -> ResponseReturnValue:
-    project, player = await _project(key), await current_player()
-    if player is None or project.id not in await services().database.run(accounts.memberships, player):
-        return redirect(f"/p/{project.key}")
-    shown = {"name": project.name, "key": project.key, "guidelines": project.settings.guidelines}
+    project = await _project(key)
+    if not await _is_member(project):
+        return redirect(_front_address(project, await _friend_code()))
+    guidelines = project.settings.guidelines
+    shown = {"name": project.name, "key": project.key, "public": project.public, "guidelines": guidelines}
     return await render_template("play.html", project=shown)

@@ -2,13 +2,20 @@
 
 import { byId, fill, isolated } from "../dom.js";
 import { revealDue } from "./match.js";
+import { project } from "./project.js";
 import { Scoreboard } from "./scoreboard.js";
+import { dailyScreen } from "./screens/daily.js";
+import { entryResultScreen, entryScreen } from "./screens/entry.js";
+import { friendScreen } from "./screens/friend.js";
+import { homeScreen } from "./screens/home.js";
 import { lobbyScreen } from "./screens/lobby.js";
-import { connectingScreen, exhaustedScreen, haltedScreen, welcomeScreen } from "./screens/pauses.js";
+import { connectingScreen, exhaustedScreen, haltedScreen } from "./screens/pauses.js";
 import { resultScreen } from "./screens/result.js";
 import { revealScreen } from "./screens/reveal.js";
 import { roundScreen } from "./screens/round.js";
 import { Session } from "./session.js";
+import { tutorialScreen } from "./tutorial/screens.js";
+import { Tutorial } from "./tutorial/tutorial.js";
 
 /**
  * @typedef {object} Screen
@@ -21,7 +28,8 @@ import { Session } from "./session.js";
 const TICK_MS = 250;
 
 const address = new URL(location.href);
-const session = new Session(byId("game").dataset.project ?? "", address.searchParams.has("start"), render);
+const session = new Session(project.key, address.searchParams.has("start"), render);
+const tutorial = new Tutorial(project.key, render);
 const scoreboard = new Scoreboard(byId("scoreboard"));
 const guidelines = /** @type {HTMLDialogElement} */ (byId("guidelines"));
 /** @type {{name: string, screen: Screen} | undefined} */
@@ -31,16 +39,27 @@ let shown;
 function due() {
   const { snapshot, match, halted } = session;
   if (halted) return [halted, () => haltedScreen(session, halted)];
+  if (snapshot?.friend) return [`friend ${snapshot.friend}`, () => friendScreen(session, snapshot.friend ?? "")];
   if (snapshot?.state === "waiting") return ["lobby", () => lobbyScreen(session, snapshot.wait ?? 0)];
   if (!snapshot || session.starting) return ["connecting", connectingScreen];
-  if (snapshot.state === "exhausted") return ["exhausted", () => exhaustedScreen(session)];
-  if (!match) return ["welcome", () => welcomeScreen(session)];
   const { types } = snapshot;
+  if (tutorial.isDue(!session.admitted && !match) && !isExpected())
+    return [`tutorial ${tutorial.stage}`, () => tutorialScreen(tutorial, types)];
+  if (snapshot.state === "exhausted") return ["exhausted", () => exhaustedScreen(session)];
+  if (!match || (match.now.over && session.notes.closed))
+    return session.admitted ? ["home", () => homeScreen(session)] : ["entry", () => entryScreen(session, types)];
   const { view, round, over, match: id } = match.now;
   const past = revealDue(match, session.notes.dismissed, Date.now());
   if (past) return [`reveal ${id} ${past.reveal.round}`, () => revealScreen(session, past, types)];
-  if (over || !view) return [`result ${id}`, () => resultScreen(session, match, types)];
+  const closing = { entry: entryResultScreen, daily: dailyScreen, ranked: resultScreen, friendly: resultScreen };
+  if (over || !view) return [`result ${id}`, () => closing[match.mode](session, match, types)];
   return [`round ${id} ${round}`, () => roundScreen(session, view, types)];
+}
+
+/** Whether another player is waiting on this one, or soon may be. */
+function isExpected() {
+  const { snapshot, match } = session;
+  return snapshot?.state === "waiting" || Boolean(match?.now.partner && !match.now.over);
 }
 
 function render() {
@@ -54,6 +73,7 @@ function render() {
   const connection = byId("connection");
   connection.hidden = !session.trouble;
   if (connection.textContent !== session.trouble) connection.textContent = session.trouble;
+  byId("replay-tutorial").hidden = isExpected();
   const me = session.snapshot?.me;
   if (me && byId("account").textContent !== me.name) fill(byId("account"), isolated(me.name));
 }
@@ -69,9 +89,18 @@ function show(name, screen) {
   screen.update?.();
 }
 
-address.searchParams.delete("start");
+session.friend = address.searchParams.get("friend") ?? session.friend;
+address.search = "";
 history.replaceState(null, "", address);
 byId("open-guidelines").addEventListener("click", () => guidelines.showModal());
+byId("replay-tutorial").addEventListener("click", () => {
+  guidelines.close();
+  tutorial.replay();
+});
+byId("logo").addEventListener("click", (event) => {
+  event.preventDefault();
+  session.goHome();
+});
 addEventListener("keydown", (event) => guidelines.open || shown?.screen.key?.(event));
 setInterval(render, TICK_MS);
 session.connect();

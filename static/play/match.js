@@ -17,7 +17,7 @@ export function fromSnapshot(state, time) {
  * @type {(match: Match, progress: Progress, time: number) => Match | null}
  */
 export function advance(match, progress, time) {
-  const { now, rounds } = match;
+  const { mode, now, rounds } = match;
   if (progress.match !== now.match || progress.round < now.round || now.over) return match;
   if (progress.round === now.round && !progress.over) {
     // Events can overtake each other, and a lock is never undone.
@@ -29,7 +29,7 @@ export function advance(match, progress, time) {
   }
   const { reveal } = progress;
   if (!now.view || reveal?.round !== now.round || !(progress.view || progress.over)) return null;
-  return fromSnapshot({ rounds, past: [...match.past, { view: now.view, reveal }], now: progress }, time);
+  return fromSnapshot({ mode, rounds, past: [...match.past, { view: now.view, reveal }], now: progress }, time);
 }
 
 /**

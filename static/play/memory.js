@@ -1,6 +1,7 @@
-/** What survives a reload: which tab this is, and the player's side of the match. */
+/** What survives a reload: which tab this is, the player's side of the match, the tutorial and a friend's code. */
 
 /** @import { Move, Promotion } from "./messages.js" */
+/** @import { Summary } from "./summary.js" */
 
 /**
  * @typedef {object} Notes
@@ -10,6 +11,9 @@
  * @property {Promotion[]} promotions
  * @property {{round: number, content: unknown}} [draft]
  * @property {Move} [move] locked in, and sent again on every connect until its round is over
+ * @property {Summary} [before] how the player stood when the match began
+ * @property {string} [friend] the code that brought its two players together
+ * @property {boolean} [closed] the player has moved on from its closing screen
  */
 
 /** @typedef {"localStorage" | "sessionStorage"} Area */
@@ -54,3 +58,15 @@ export function recall(project, match) {
 
 /** @type {(project: string, notes: Notes) => void} */
 export const remember = (project, notes) => write(area(), `notes:${project}`, notes);
+
+/** @type {(project: string) => unknown} */
+export const recallTutorial = (project) => read(area(), `tutorial:${project}`);
+
+/** @type {(project: string, place: unknown) => void} */
+export const rememberTutorial = (project, place) => write(area(), `tutorial:${project}`, place);
+
+/** @type {(project: string) => string} */
+export const recallFriend = (project) => String(read("sessionStorage", `friend:${project}`) ?? "");
+
+/** @type {(project: string, code: string) => void} */
+export const rememberFriend = (project, code) => write("sessionStorage", `friend:${project}`, code);

@@ -2,12 +2,16 @@
 
 import { Connection } from "./connection.js";
 import { advance, fromSnapshot } from "./match.js";
-import { recall, remember } from "./memory.js";
+import { recall, recallFriend, remember, rememberFriend } from "./memory.js";
+import { fetchSummary } from "./summary.js";
 import { announce, toast, toastNews } from "./toasts.js";
 
 /** @import { Match } from "./match.js" */
 /** @import { Notes } from "./memory.js" */
 /** @import { Answer, Elsewhere, Move, News, Progress, Snapshot } from "./messages.js" */
+/** @import { Summary } from "./summary.js" */
+
+/** @typedef {{solo?: boolean, daily?: boolean, friend?: string}} Wish the kind of match that the player asks for */
 
 const RESEND_MS = 1000;
 
@@ -16,6 +20,8 @@ export class Session {
   /** @type {Match | undefined} */ match;
   /** @type {Notes} */ notes;
   /** @type {"elsewhere" | "replaced" | undefined} */ halted;
+  /** @type {Summary | undefined} */ summary;
+  /** What others agreed with since the last visit. @type {News | undefined} */ away;
   trouble = "";
   /** The player has asked for a match, and the server has yet to answer. */
   starting;
@@ -23,6 +29,11 @@ export class Session {
   #connection;
   #changed;
   #resend = 0;
+  #friend;
+  /** @type {Wish} */ #wish = {};
+  /** The next snapshot is the first of its connection. */
+  #arriving = true;
+  #summaries = 0;
 
   /**
    * @param {string} project
@@ -33,6 +44,7 @@ export class Session {
     this.starting = start;
     this.notes = recall(project, "");
     this.#project = project;
+    this.#friend = recallFriend(project);
     this.#changed = changed;
     this.#connection = new Connection(project, {
       snapshot: (snapshot) => this.#onSnapshot(snapshot),
@@ -45,6 +57,7 @@ export class Session {
       },
       trouble: (problem) => {
         this.trouble = problem;
+        this.#arriving = true;
         changed();
       },
     });
@@ -53,21 +66,58 @@ export class Session {
   /** @param {Elsewhere} [elsewhere] */
   connect(elsewhere) {
     this.halted = this.snapshot = this.match = undefined;
+    this.#arriving = true;
     this.#connection.open(elsewhere);
     this.#changed();
   }
 
-  async play(solo = false) {
+  /** No snapshot follows a pass of the entry test, so the match is asked too. */
+  get admitted() {
+    const { match, snapshot } = this;
+    return Boolean(snapshot?.me.admitted || (match?.mode === "entry" && match.now.result?.passed));
+  }
+
+  /** The code of a friend whom the player has yet to meet. It outlasts the tutorial, the entry test and a reload. */
+  get friend() {
+    return this.#friend;
+  }
+
+  set friend(code) {
+    this.#friend = code;
+    rememberFriend(this.#project, code);
+  }
+
+  /** @param {Wish} wish by default, the friend who is waiting or else a stranger */
+  async play(wish = { friend: this.friend }) {
     this.starting = true;
+    this.#wish = wish;
+    this.friend = wish.friend ?? "";
+    if (this.match?.now.over) this.#note({ closed: true });
     this.#changed();
-    const reply = await this.#connection.ask("play", { solo });
+    const reply = await this.#connection.ask("play", wish);
     if (reply.ok) return;
     toast(reply.error ?? "");
     this.starting = false;
     this.#changed();
   }
 
+  /** Leave the closing screen, or the news that the texts have run out. */
+  goHome() {
+    if (this.match?.now.over) this.#note({ closed: true });
+    if (this.snapshot?.state === "exhausted") this.leave();
+    this.#changed();
+  }
+
+  async refreshSummary() {
+    const request = ++this.#summaries;
+    const summary = await fetchSummary(this.#project);
+    if (summary && request === this.#summaries) this.summary = summary;
+    this.#changed();
+    return summary;
+  }
+
   async leave() {
+    if (this.snapshot?.state === "waiting") this.friend = "";
     const reply = await this.#connection.ask("leave", {});
     if (reply.ok) this.#note({ dismissed: this.match?.rounds ?? 0, move: undefined, draft: undefined });
     else toast(reply.error ?? "");
@@ -144,16 +194,43 @@ export class Session {
 
   /** @param {Snapshot} snapshot */
   #onSnapshot(snapshot) {
-    const startNow = this.starting && !this.snapshot && snapshot.state === "idle";
+    const arriving = this.#arriving;
+    // The server forgets who waits for a friend when the socket drops, as it does on a phone that is sharing the link.
+    const eager = (this.starting && !this.snapshot) || Boolean(this.friend);
+    const startNow = arriving && eager && snapshot.state === "idle" && snapshot.me.admitted;
+    this.#arriving = false;
     this.snapshot = snapshot;
     this.match = snapshot.match && fromSnapshot(snapshot.match, Date.now());
     this.trouble = "";
     this.starting = false;
-    if (this.match && this.match.now.match !== this.notes.match)
-      this.notes = recall(this.#project, this.match.now.match);
+    if (this.match) this.#takeSeat(this.match, arriving);
+    if (snapshot.state === "exhausted") this.friend = "";
     if (this.move && !this.match?.now.locked) this.#deliver(this.move);
     if (startNow) this.play();
     else this.#changed();
+  }
+
+  /** @param {Match} match @param {boolean} arriving */
+  #takeSeat({ mode, rounds, now }, arriving) {
+    if (now.match !== this.notes.match) this.notes = recall(this.#project, now.match);
+    if (now.over) {
+      // A daily set that was played before comes back finished.
+      if (mode === "daily" && this.#wish.daily && !arriving) this.#note({ closed: false, dismissed: rounds });
+      this.#wish = {};
+    } else if (mode !== "entry") {
+      if (this.friend && (mode === "friendly" || !arriving)) {
+        this.#note({ friend: this.friend });
+        this.friend = "";
+      }
+      this.#wish = {};
+      if (!this.notes.before) this.#noteStanding(now.match);
+    }
+  }
+
+  /** @param {string} match */
+  async #noteStanding(match) {
+    const before = await this.refreshSummary();
+    if (this.notes.match === match) this.#note({ before });
   }
 
   /** @param {Progress} progress */
@@ -172,6 +249,8 @@ export class Session {
   /** @param {News} news */
   #onNews(news) {
     toastNews(news);
+    if (news.away) this.away = news;
+    else if (this.match?.now.over ?? true) this.refreshSummary();
     if (this.match) this.#note({ promotions: [...this.notes.promotions, ...(news.promotions ?? [])] });
     this.#changed();
   }

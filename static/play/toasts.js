@@ -23,9 +23,13 @@ export function toast(...message) {
   setTimeout(() => element.remove(), TOAST_MS);
 }
 
+/** @param {number} rounds */
+export const agreedWhileAway = (rounds) => `Others agreed with you in ${count(rounds, "round")} while you were away.`;
+
 /** @param {News} news */
-export function toastNews({ promotions = [], points }) {
-  if (points) toast(el("b", {}, `+${points}`), " Someone agreed with you: your pending points are in.");
+export function toastNews({ promotions = [], points, away }) {
+  const why = away ? agreedWhileAway(away) : "Someone agreed with you: your pending points are in.";
+  if (points) toast(el("b", {}, `+${points}`), " ", why);
   const [first, ...others] = promotions;
   if (!first) return;
   const more = others.length > 0 && `, and ${count(others.length, "more name")}`;

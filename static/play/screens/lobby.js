@@ -14,7 +14,7 @@ export function lobbyScreen(session, seconds) {
       countdown,
       el("h1", {}, "Finding you a partner"),
       el("p", { class: "lede" }, "If nobody turns up, you’ll play against the answers of earlier players."),
-      button({ class: "button primary big" }, () => session.play(true), "Play now"),
+      button({ class: "button primary big" }, () => session.play({ solo: true }), "Play now"),
       button({ class: "button quiet" }, () => session.leave(), "Cancel"),
     ),
     update() {

@@ -1,22 +1,19 @@
 /** The screens outside a match that say one thing and offer a way on. */
 
 import { button, el } from "../../dom.js";
-import { count } from "../words.js";
+import { homeButton, mainButton, places } from "./ways.js";
 
 /** @import { Child } from "../../dom.js" */
 /** @import { Screen } from "../main.js" */
 /** @import { Session } from "../session.js" */
 
 /** @type {(emblem: string, title: string, text: string, ...rest: Child[]) => Screen} */
-function pause(emblem, title, text, ...rest) {
+export function pause(emblem, title, text, ...rest) {
   const picture = el("div", { class: "emblem", "aria-hidden": "true" }, emblem);
   return {
     element: el("section", { class: "pause" }, picture, el("h1", {}, title), el("p", { class: "lede" }, text), ...rest),
   };
 }
-
-/** @type {(label: string, action: () => void) => HTMLElement} */
-const mainButton = (label, action) => button({ class: "button primary big" }, action, label);
 
 /** @returns {Screen} */
 export function connectingScreen() {
@@ -25,24 +22,19 @@ export function connectingScreen() {
 }
 
 /** @param {Session} session */
-export function welcomeScreen(session) {
-  const points = session.snapshot?.me.points ?? 0;
-  return pause(
-    "👋",
-    "Who do they mean?",
-    "Mark the names and nicknames in a post and say who is meant. You score when your partner says the same.",
-    mainButton("Play", () => session.play()),
-    points > 0 && el("p", { class: "muted" }, `You have ${count(points, "point")} so far.`),
-  );
-}
-
-/** @param {Session} session */
 export function exhaustedScreen(session) {
   return pause(
     "🏁",
     "You’ve played every post",
     "Thank you! There is nothing new for you just now. Pending points keep arriving as others agree with you.",
-    mainButton("Look again", () => session.play()),
+    mainButton("Today’s daily set", () => session.play({ daily: true })),
+    el(
+      "div",
+      { class: "actions" },
+      button({ class: "button" }, () => session.play(), "Look again"),
+      homeButton(session),
+    ),
+    places(),
   );
 }
 

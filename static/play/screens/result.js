@@ -1,9 +1,11 @@
 /** The end of a match. */
 
-import { button, el, fill, isolated } from "../../dom.js";
+import { el, fill, isolated } from "../../dom.js";
 import { quotation } from "../pieces.js";
 import { outcome } from "../scoreboard.js";
 import { count } from "../words.js";
+import { followSummary, gains, levelCard } from "./standing.js";
+import { homeButton, mainButton, places } from "./ways.js";
 
 /** @import { Screen } from "../main.js" */
 /** @import { Match } from "../match.js" */
@@ -11,13 +13,22 @@ import { count } from "../words.js";
 /** @import { Session } from "../session.js" */
 
 /** @type {(session: Session, match: Match, types: string[]) => Screen} */
-export function resultScreen(session, { past, now }, types) {
+export function resultScreen(session, { mode, past, now }, types) {
   const agreed = past.filter(({ reveal }) => reveal.points > 0).length;
   const taught = el("div", { class: "card taught", hidden: true });
-  const again = button({ class: "button primary big" }, () => session.play(), "Play again");
+  // Friends who both play again meet again.
+  const again = mainButton(session.friend ? "Join your friend" : "Play again", () =>
+    session.play({ friend: session.friend || session.notes.friend }),
+  );
+  const standing = el("div", { class: "stack wide" });
+  const showStanding = followSummary(session, standing, (after) => [
+    ...gains(session.notes.before, after),
+    levelCard(after),
+  ]);
   const summary = [
     agreed > 0 && `You scored in ${agreed} of ${count(past.length, "round")}.`,
     now.pending > 0 && `Up to ${count(now.pending, "point")} will follow as later players agree with you.`,
+    mode === "friendly" && "This match was unranked.",
   ];
   let listed = 0;
   return {
@@ -30,8 +41,10 @@ export function resultScreen(session, { past, now }, types) {
         : el("div", { class: "prize pending" }, String(now.pending), el("small", {}, " pending")),
       el("p", { class: "lede" }, summary.filter(Boolean).join(" ")),
       el("ol", { class: "tiles", "aria-label": "Points by round" }, ...past.map(tile)),
+      el("div", { class: "actions" }, again, homeButton(session)),
       taught,
-      again,
+      standing,
+      places(),
       session.snapshot?.me.guest &&
         el(
           "p",
@@ -41,6 +54,7 @@ export function resultScreen(session, { past, now }, types) {
         ),
     ),
     update() {
+      showStanding();
       // Promotions can arrive after the last round.
       const { promotions } = session.notes;
       if (promotions.length === listed) return;

@@ -1,0 +1,59 @@
+/** Between matches: every way to play, and how things stand. */
+
+import { button, el, isolated } from "../../dom.js";
+import { project } from "../project.js";
+import { agreedWhileAway } from "../toasts.js";
+import { newFriendCode } from "./friend.js";
+import { followSummary, goalCard, levelCard } from "./standing.js";
+import { icon, mainButton, places } from "./ways.js";
+
+/** @import { Screen } from "../main.js" */
+/** @import { Session } from "../session.js" */
+
+/** @type {(session: Session) => Screen} */
+export function homeScreen(session) {
+  const away = el("div", { class: "stack", hidden: true });
+  const standing = el("div", { class: "stack" });
+  const dailyState = el("small", {}, "The same posts for everyone");
+  const showSummary = followSummary(session, standing, (summary) => {
+    const { number, played } = summary.daily;
+    dailyState.textContent = played ? `No. ${number} is done: see your result` : `No. ${number}, the same for everyone`;
+    return [levelCard(summary), goalCard(summary)];
+  });
+  const modes = el(
+    "div",
+    { class: "modes" },
+    mode("📅", "Daily set", dailyState, () => session.play({ daily: true })),
+    mode("💌", "With a friend", el("small", {}, "Send a link. Unranked"), () =>
+      session.play({ friend: newFriendCode() }),
+    ),
+    mode("☕", "Solo", el("small", {}, "No clock, no waiting"), () => session.play({ solo: true })),
+  );
+  return {
+    element: el(
+      "section",
+      { class: "home" },
+      el(
+        "div",
+        { class: "stack" },
+        el("div", {}, el("p", { class: "eyebrow" }, isolated(project.name)), el("h1", {}, "Who do they mean?")),
+        away,
+        mainButton(session.friend ? "Join your friend" : "Play", () => session.play()),
+        modes,
+      ),
+      el("div", { class: "stack" }, standing, places()),
+    ),
+    update() {
+      showSummary();
+      if (!session.away?.away || !away.hidden) return;
+      const { away: rounds, points = 0 } = session.away;
+      const words = el("span", {}, el("b", {}, `+${points} points`), " ", el("small", {}, agreedWhileAway(rounds)));
+      away.append(el("p", { class: "gain" }, icon("🎁"), words));
+      away.hidden = false;
+    },
+  };
+}
+
+/** @type {(emoji: string, name: string, detail: HTMLElement, action: () => void) => HTMLElement} */
+const mode = (emoji, name, detail, action) =>
+  button({ class: "button mode" }, action, icon(emoji), el("span", {}, el("b", {}, name), " ", detail));
