@@ -17,14 +17,14 @@ _NEWCOMER_FLOOR, _NEWCOMER_EVIDENCE = 0.25, 80
 def trust(total: Grade) -> float:
     """From 0 to 1, for the sum of a player's grades. Each way of not trying has a factor of its own.
 
-    All but the first are 1 for anyone who tries, and the first is 0 short of the entry test's mark, so playing more
-    rounds cannot make up for playing them blindly.
+    The factors reach 0, so that playing more rounds cannot make up for playing them blindly.
     """
-    marks = _ramp(_share(2 * total.hits, total.marked + total.wanted, prior=0.7, weight=12), 0.5, 0.9)
+    # Squared, so that accuracy counts for more than luck with partners.
+    marks = _ramp(_share(2 * total.hits, total.marked + total.wanted, prior=0.7, weight=12), 0.4, 0.95) ** 2
     votes = _ramp(_share(total.votes_right, total.votes, prior=0.7, weight=8), 0.4, 0.6)
     right_links = _ramp(_share(total.links_right, total.links_given, prior=0.85, weight=8), 0.5, 0.75)
     # Somebody who never says who is meant still does part of the work.
-    any_links = 0.3 + 0.7 * _ramp(_share(total.links_right, total.links_wanted, prior=0.5, weight=6), 0.1, 0.35)
+    any_links = 0.25 + 0.75 * _ramp(_share(total.links_right, total.links_wanted, prior=0.5, weight=6), 0.1, 0.35)
     # However good the machine is, copying it means copying its mistakes.
     decoys = 1 - _ramp(_share(total.decoys_taken, total.decoys, prior=0.1, weight=4), 0.4, 0.7)
     floor = _NEWCOMER_FLOOR * (1 - _ramp(total.marked + total.wanted + total.votes, 0, _NEWCOMER_EVIDENCE))

@@ -13,10 +13,10 @@ CAREFUL = Grade(180, 200, 200, 70, 72, 90, 110, 130, 8, 60)
 
 
 def test_trust_rises_with_accuracy_and_a_weak_player_keeps_some():
-    trusts = [trust(CAREFUL._replace(hits=2 * f1)) for f1 in (40, 60, 70, 80, 88)]
+    trusts = [trust(CAREFUL._replace(hits=2 * f1)) for f1 in (35, 60, 70, 80, 95)]
     assert trusts == sorted(set(trusts))
     assert trusts[0] == 0
-    assert trusts[1] > 0.2
+    assert trusts[1] > 0.1
     assert trusts[-1] > 0.9
 
 
