@@ -3,9 +3,11 @@
 import { el, isolated } from "../dom.js";
 import { reading, typeName, typeStyle } from "./words.js";
 
+export { avatar } from "./rounds/avatar.js";
+
 /** @import { Board, Highlight } from "../board/board.js" */
 /** @import { Child } from "../dom.js" */
-/** @import { Partner, Post, Spot } from "./messages.js" */
+/** @import { Post, Spot } from "./messages.js" */
 
 /** The post under the ones that it replies to. @param {Post} post @param {Board} board @param {Child[]} footer */
 export function postInThread({ thread }, board, ...footer) {
@@ -34,9 +36,3 @@ export const quotation = (types, type, words) =>
 
 /** A player's note on why. @param {string} [note] */
 export const noteOn = (note) => (note ? el("q", { class: "note" }, isolated(note)) : null);
-
-/** @param {Partner} partner */
-export function avatar({ kind, name }) {
-  const initial = kind === "machine" ? "🤖" : [...(name || "?")][0].toUpperCase();
-  return el("span", { class: `avatar ${kind}`, "aria-hidden": "true" }, initial);
-}

@@ -3,12 +3,14 @@
 import { el, fill, isolated } from "../dom.js";
 import { avatar } from "./pieces.js";
 import { announce } from "./toasts.js";
-import { partnerName } from "./words.js";
+import { figure, partnerName } from "./words.js";
 
 /** @import { Match } from "./match.js" */
-/** @import { Progress, Reveal } from "./messages.js" */
+/** @import { Mode, Progress, Reveal } from "./messages.js" */
 
 const HURRY_SECONDS = 10;
+/** @type {Partial<Record<Mode, string>>} */
+const TITLES = { entry: "Entry test", daily: "Daily set" };
 
 /** @param {Reveal} reveal */
 export function outcome({ points, pending }) {
@@ -32,7 +34,12 @@ export class Scoreboard {
     this.#element.hidden = !match;
     if (!match) return;
     if (match !== this.#match || revealing !== this.#revealing) {
-      fill(this.#element, track(match, revealing), company(match.now, revealing), this.#timer, score(match.now));
+      const parts = [track(match, revealing), company(match, revealing), combo(match), this.#timer, score(match.now)];
+      if (!this.#element.childElementCount) fill(this.#element, ...parts);
+      // A part that has not changed stays, so that its animation plays once.
+      [...this.#element.children].forEach((old, index) => {
+        if (!old.isEqualNode(parts[index])) old.replaceWith(parts[index]);
+      });
     }
     this.#match = match;
     this.#revealing = revealing;
@@ -61,20 +68,32 @@ function track({ rounds, past, now }, revealing) {
   return el("div", { class: "track", role: "img", "aria-label": `Round ${current + 1} of ${rounds}` }, ...steps);
 }
 
-/** @param {Progress} now @param {boolean} revealing */
-function company({ partner, partner_locked, over }, revealing) {
-  if (!partner) return el("span", { class: "company muted" }, !over && "Solo, no clock");
-  const status = partner_locked ? el("small", { class: "ready" }, "has locked in") : el("small", {}, "is thinking…");
+/** @param {Match} match @param {boolean} revealing */
+function company({ mode, now: { partner, partner_locked, over } }, revealing) {
+  if (!partner) return el("span", { class: "company muted" }, TITLES[mode] ?? (!over && "Solo, no clock"));
+  const ready = partner_locked && !revealing;
+  const status = ready ? el("small", { class: "ready" }, "has locked in") : el("small", {}, "is thinking…");
   const name = el("b", {}, isolated(partnerName(partner)), partner.simulated && " (simulated)");
-  return el("span", { class: "company" }, avatar(partner), el("span", {}, name, " ", !revealing && status));
+  const mood = ready ? "locked-in" : revealing ? "" : "thinking";
+  return el("span", { class: `company ${mood}` }, avatar(partner), el("span", {}, name, " ", !revealing && status));
+}
+
+/** @param {Match} match */
+function combo({ past }) {
+  const rounds = past.at(-1)?.reveal.combo ?? 0;
+  return el(
+    "span",
+    { class: "combo-meter", role: "img", "aria-label": `${rounds} in a row`, hidden: rounds < 2 },
+    `🔥${rounds}`,
+  );
 }
 
 /** @param {Progress} now */
 function score({ points, pending }) {
   return el(
     "span",
-    { class: "score" },
+    { class: points < 0 ? "score below" : "score" },
     pending > 0 && el("small", {}, `${pending} pending `),
-    el("b", {}, String(points), el("span", { class: "unseen" }, " points")),
+    el("b", {}, figure(points), el("span", { class: "unseen" }, " points")),
   );
 }

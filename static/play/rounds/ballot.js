@@ -2,7 +2,7 @@
 
 import { button, el, isolated, isSpokenFor, keycap } from "../../dom.js";
 import { partnerName } from "../words.js";
-import { awardChips } from "./awards.js";
+import { awardChips, ownAwards } from "./awards.js";
 
 /** @import { Reveal, Said } from "../messages.js" */
 /** @import { Host, Revealed, Round } from "./kinds.js" */
@@ -54,7 +54,7 @@ export function tally(choices, reveal) {
         choice === mine && el("span", { class: "tag yours" }, "You"),
         choice === theirs && el("span", { class: "tag theirs" }, isolated(partnerName(reveal.partner))),
       ),
-      choice === mine && awardChips(reveal.awards, reveal),
+      choice === mine && awardChips(ownAwards(reveal), reveal),
     ),
   );
   return { account: el("ul", { class: "ledger" }, ...rows), unanimous: mine === theirs };

@@ -4,7 +4,7 @@ import { Board } from "../../board/board.js";
 import { sameSpan, wording } from "../../board/spans.js";
 import { el, isolated } from "../../dom.js";
 import { postInThread, quotation, typeTag } from "../pieces.js";
-import { typeName } from "../words.js";
+import { aType, isSameName } from "../words.js";
 import { ballot, choiceOf, tally } from "./ballot.js";
 
 /** @import { ChooseView, Reveal, Spot } from "../messages.js" */
@@ -46,7 +46,7 @@ function question(view) {
   if (spansDiffer(view)) return el("h1", {}, "Which words make the name?");
   if (options.every(({ entity }) => !entity)) return el("h1", {}, "What kind of name is “", words, "”?");
   const [proposed, ...rivals] = options.flatMap(({ entity }) => entity ?? []);
-  const copied = proposed.name.toLowerCase() === wording(post, extent(view)).toLowerCase();
+  const copied = isSameName(proposed.name, wording(post, extent(view)));
   if (copied && !proposed.id && !rivals.length) return el("h1", {}, "Is “", words, "” the full name?");
   return el("h1", {}, "Who or what is “", words, "” here?");
 }
@@ -78,7 +78,7 @@ function describe(spot, options) {
     const apart = rivals.some((rival) => rival.id) ? ", and it’s none of the others" : "";
     return [entity.name, [entity.description, `That’s the full name${apart}`].filter(Boolean).join(". ")];
   }
-  if (!rivals.length) return [type === "OTHER" ? "Another kind of name" : `${typeName(type)} name`, ""];
+  if (!rivals.length) return [type === "OTHER" ? "Another kind of name" : `It’s ${aType(type)}`, ""];
   if (rivals.some((rival) => rival.id))
     return [type === "PERSON" ? "Someone else" : "Something else", "A name, but of none listed here"];
   return ["It has another or a fuller name", ""];

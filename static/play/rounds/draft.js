@@ -3,10 +3,14 @@
 import { between, covers, overlap, sameSpan } from "../../board/spans.js";
 
 /** @import { Span } from "../../board/spans.js" */
-/** @import { Mark, Spot } from "../messages.js" */
+/** @import { Mark, Post, Spot } from "../messages.js" */
 
 /** @typedef {Spot & {url?: string}} Mention */
+/** @typedef {{mentions: Mention[], challenges: number[]}} Draft `challenges` are indexes of taboo mentions */
 /** @typedef {Span & {anchor: number}} Selection `anchor` is the word that was tapped first */
+
+// Up to this length, case tells a name from a word: US and us, May and may.
+const SHORT_WORD = 3;
 
 /**
  * The first tap selects a word, or all of the mention or hint that it is in. Later taps select from that word to
@@ -30,6 +34,24 @@ export function withMention(draft, mention) {
   const { note, unsure } = draft.find((other) => overlap(other, mention)) ?? {};
   const others = draft.filter((other) => !overlap(other, mention));
   return [...others, { note, unsure, ...mention }].sort((one, other) => one.first - other.first);
+}
+
+/**
+ * The mention again, wherever else its words stand free.
+ * @type {(post: Post, mention: Mention, taken: Span[]) => Mention[]}
+ */
+export function repeats({ words }, mention, taken) {
+  const extra = mention.last - mention.first;
+  const folded = words.map((word) => (extra || word.length > SHORT_WORD ? word.toLowerCase() : word).normalize());
+  const wanted = folded.slice(mention.first, mention.last + 1);
+  /** @type {Mention[]} */
+  const found = [];
+  for (const first of folded.keys()) {
+    const repeat = { ...mention, first, last: first + extra, note: undefined };
+    const alike = wanted.every((word, offset) => folded[first + offset] === word);
+    if (alike && ![...taken, ...found].some((span) => overlap(span, repeat))) found.push(repeat);
+  }
+  return found;
 }
 
 /** @type {(mention: Mention) => Mark} */

@@ -2,6 +2,7 @@
 
 import { button, el, isolated } from "../../dom.js";
 import { quotation, typeTag } from "../pieces.js";
+import { isSameName } from "../words.js";
 
 /** @import { Mention } from "./draft.js" */
 
@@ -9,9 +10,10 @@ import { quotation, typeTag } from "../pieces.js";
  * @param {Mention} mention
  * @param {string} words
  * @param {string[]} types
- * @param {{change: (change: Partial<Mention>) => void, remove: () => void}} on
+ * @param {number} repeats how often the same words stand unmarked elsewhere
+ * @param {{repeat: () => void, change: (change: Partial<Mention>) => void, remove: () => void}} on
  */
-export function mentionRow({ type, entity, unsure, note }, words, types, on) {
+export function mentionRow({ type, entity, unsure, note }, words, types, repeats, on) {
   const doubt = el("input", { type: "checkbox", checked: unsure, "aria-label": `Unsure about ${words}` });
   doubt.addEventListener("change", () => on.change({ unsure: doubt.checked }));
 
@@ -35,12 +37,16 @@ export function mentionRow({ type, entity, unsure, note }, words, types, on) {
     "Say why",
   );
 
+  const again = repeats > 1 ? `Mark its ${repeats} repeats too` : "Mark its repeat too";
+  const name = entity && !isSameName(entity.name, words) && el("b", {}, isolated(entity.name));
+
   return el(
     "li",
     {},
-    el("p", {}, quotation(types, type, words), " ", entity && el("b", {}, isolated(entity.name))),
+    el("p", {}, quotation(types, type, words), " ", name),
     button({ class: "dismiss", "aria-label": `Remove ${words}` }, on.remove, "×"),
     el("div", { class: "extras" }, typeTag(types, type), el("label", { class: "chip" }, doubt, "Unsure"), addNote),
     why,
+    repeats > 0 && button({ class: "chip repeat", "aria-label": `${again}: ${words}` }, on.repeat, again),
   );
 }

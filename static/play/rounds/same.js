@@ -3,6 +3,7 @@
 import { Board } from "../../board/board.js";
 import { el, isolated } from "../../dom.js";
 import { highlight, typeTag } from "../pieces.js";
+import { isSameName } from "../words.js";
 import { ballot, tally } from "./ballot.js";
 
 /** @import { Profile, Reveal, SameView } from "../messages.js" */
@@ -19,8 +20,8 @@ export const revealSame = (view, reveal, types) => ({ post: profiles(view, types
 
 function choices() {
   return [
-    ["Yes, one and the same", "They’ll be merged"],
-    ["No, they’re different", "If you can’t tell, pass"],
+    ["Yes, one and the same", "Two entries for one thing"],
+    ["No, they’re different", "Alike in name only. If you can’t tell, pass"],
   ].map(([title, detail], choice) => ({ choice, label: el("span", {}, el("b", {}, title), el("small", {}, detail)) }));
 }
 
@@ -32,12 +33,13 @@ const profiles = (view, types) =>
 function profile({ entity, aliases, post, spot }, types) {
   const board = post && new Board(post);
   if (board && spot) board.paint([highlight(types, spot, "mine", "Here")]);
+  const others = aliases.filter((alias) => !isSameName(alias, entity.name));
   return el(
     "div",
     { class: "card" },
     el("h2", {}, isolated(entity.name)),
     el("p", {}, typeTag(types, entity.type), " ", isolated(entity.description ?? "")),
-    aliases.length > 0 && el("p", { class: "muted" }, "Also called ", isolated(aliases.join(", "))),
+    others.length > 0 && el("p", { class: "muted" }, "Also called ", isolated(others.join(", "))),
     board?.element,
   );
 }

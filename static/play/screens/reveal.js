@@ -2,12 +2,14 @@
 
 import { button, el, isolated } from "../../dom.js";
 import { avatar } from "../pieces.js";
+import { comboRow, isDecoy, total } from "../rounds/awards.js";
 import { kindOf } from "../rounds/kinds.js";
+import { choreograph } from "../rounds/motion.js";
 import { announce } from "../toasts.js";
-import { count, partnerName, partnerNature } from "../words.js";
+import { count, partnerName, partnerNature, signed } from "../words.js";
 
 /** @import { Screen } from "../main.js" */
-/** @import { PastRound, Reveal } from "../messages.js" */
+/** @import { Partner, PastRound, Reveal } from "../messages.js" */
 /** @import { Session } from "../session.js" */
 
 const CONFETTI = 14;
@@ -18,7 +20,7 @@ export function revealScreen(session, { view, reveal }, types) {
   const { post, account, unanimous } = kindOf(view).reveal(view, reveal, types);
   const { partner, points, pending } = reveal;
   const title = headline(reveal, unanimous);
-  const nature = partnerNature(partner);
+  account.append(comboRow(reveal) ?? "");
   let dismissed = false;
   const dismiss = () => {
     dismissed = true;
@@ -32,19 +34,20 @@ export function revealScreen(session, { view, reveal }, types) {
     { class: "verdict" },
     prize(reveal, unanimous),
     el("h1", {}, title),
-    el("p", {}, avatar(partner), el("span", {}, isolated(partnerName(partner)), nature && ` · ${nature}`)),
+    el("p", {}, avatar(partner), byline(partner)),
   );
   const element = el(
     "section",
-    { class: "reveal", "data-round": reveal.round },
+    { class: `reveal against-${partner.kind}`, "data-round": reveal.round },
     verdict,
     post,
     account,
     pending > 0 && el("p", { class: "notice" }, pendingExplained(reveal)),
-    isCapped(reveal) &&
-      el("p", { class: "muted" }, `That’s the most a round can pay: ${count(points + pending, "point")}.`),
+    isCapped(reveal) && el("p", { class: "muted" }, `That’s the most a round can pay: ${count(points, "point")}.`),
     el("div", { class: "onward" }, next),
   );
+
+  choreograph(element, points);
 
   return {
     element,
@@ -61,24 +64,33 @@ export function revealScreen(session, { view, reveal }, types) {
 }
 
 /** @param {Reveal} reveal @param {boolean} unanimous */
-function headline({ mine, theirs, partner, points }, unanimous) {
+function headline({ mine, theirs, partner, points, awards }, unanimous) {
   if (mine.silent) return "You sat this one out";
+  if (partner.kind === "key") return unanimous ? "Spot on!" : points > 0 ? "Partly right" : "Not quite";
+  if (points <= 0 && awards.some(isDecoy)) return "Oops, a decoy!";
   if (partner.kind === "machine") return "You’re the first here!";
   if (theirs.silent) return "Your partner sat this one out";
   if (unanimous) return points > 0 ? "Great minds!" : "You agree";
   return points > 0 ? "Some common ground" : "You saw it differently";
 }
 
+/** @param {Partner} partner */
+function byline(partner) {
+  if (partner.kind === "key") return el("span", {}, "Checked against the answer");
+  const nature = partnerNature(partner);
+  return el("span", {}, el("b", {}, isolated(partnerName(partner))), nature && ` · ${nature}`);
+}
+
 /** @param {Reveal} reveal @param {boolean} unanimous */
 function prize({ points, pending }, unanimous) {
   if (!points && pending) return el("div", { class: "prize pending" }, `+${pending}`, el("small", {}, " pending"));
-  if (points <= 0) return el("div", { class: "prize blank" }, String(points));
+  if (points <= 0) return el("div", { class: points ? "prize cost" : "prize blank" }, signed(points));
   const confetti = Array.from({ length: unanimous ? CONFETTI : 0 }, (_, index) => {
     const scrap = el("i", { "data-type": index % 5 });
     scrap.style.setProperty("--turn", `${index / CONFETTI}turn`);
     return scrap;
   });
-  return el("div", { class: "prize" }, `+${points}`, ...confetti);
+  return el("div", { class: "prize" }, el("span", { class: "count" }, signed(points)), ...confetti);
 }
 
 /** @param {Reveal} reveal */
@@ -88,5 +100,4 @@ function pendingExplained({ partner, pending }) {
 }
 
 /** @param {Reveal} reveal */
-const isCapped = ({ awards, points, pending }) =>
-  awards.reduce((sum, award) => sum + award.points, 0) > points + pending;
+const isCapped = ({ awards, points }) => total(awards) > points;
