@@ -11,9 +11,10 @@ Value = TypeVar("Value")
 log = logging.getLogger("byname")
 
 _SHORTEST_LIFE = 1.0
-# So refreshing takes a twentieth of one thread at most.
-_LIFE_PER_COST = 20
-# For this many lives, a value that is slow to make is still served while the next is made.
+# So refreshing takes a tenth of one thread at most.
+_LIFE_PER_COST = 10
+# Nobody should wait this long. Such a value is still served for a few lives, while the next is made.
+_SLOW = 0.25
 _GRACE = 4
 
 
@@ -40,7 +41,7 @@ class Keeper(Generic[Value]):
         if self._refresh is None:
             self._refresh = asyncio.create_task(self._renew())
             self._refresh.add_done_callback(self._done)
-        if kept and kept.life > _SHORTEST_LIFE and lives < _GRACE:
+        if kept and kept.life > _SLOW * _LIFE_PER_COST and lives < _GRACE:
             return kept.value
         # Others wait for it too, so a visitor who leaves must not cancel it.
         return await asyncio.shield(self._refresh)

@@ -1,11 +1,21 @@
 """A member's summary, leaderboards and profile."""
 
-import msgspec
-from quart import Blueprint, abort
-from quart.typing import ResponseReturnValue
+from functools import partial
+from urllib.parse import quote, urlencode
 
-from scoring.badges import earned_badges
-from server.profiles.visits import find_visit
+import msgspec
+from quart import Blueprint, abort, redirect, render_template, request
+from quart.typing import ResponseReturnValue
+from sqlalchemy import update
+
+from scoring.badges import BADGES, earned_badges
+from server.context import services
+from server.profiles.accuracy import explain_trust, read_chart
+from server.profiles.boards import PERIODS
+from server.profiles.finds import read_finds
+from server.profiles.overview import row_of
+from server.profiles.visits import Visit, find_visit
+from store.tables import members
 
 blueprint = Blueprint("profiles", __name__, url_prefix="/p/<key>")
 
@@ -25,3 +35,57 @@ async def summary(key: str) -> ResponseReturnValue:
         "daily": {"number": visit.overview.daily, "played": record.played_daily},
         "progress": msgspec.structs.asdict(visit.overview.progress),
     }
+
+
+@blueprint.get("/boards")
+async def boards(key: str) -> ResponseReturnValue:
+    visit, period = await _admit(key), _period()
+    me = row_of(visit.record.account, period)
+    return await _render("boards", visit, period=period, lines=visit.overview.boards[period].lines(me, visit.hidden))
+
+
+@blueprint.post("/boards")
+async def choose_listing(key: str) -> ResponseReturnValue:
+    visit, period = await _admit(key), _period()
+    if (listed := (await request.form).get("listed")) not in ("yes", "no"):
+        abort(400, "Say whether to be listed: yes or no.")
+    change = update(members).where(members.c.id == visit.record.account.member_id).values(on_boards=listed == "yes")
+    await services().database.run(lambda db: db.execute(change).close())
+    return redirect(_address(visit, "boards", period=period), 303)
+
+
+@blueprint.get("/me")
+async def profile(key: str) -> ResponseReturnValue:
+    visit, database = await _admit(key), services().database
+    account, earned = visit.record.account, earned_badges(visit.record.deeds)
+    return await _render(
+        "me",
+        visit,
+        earned=earned,
+        to_earn=[badge for badge in BADGES if badge not in earned],
+        chart=await database.run(read_chart, account.member_id),
+        trust=explain_trust(account.grade),
+        finds=await database.run(read_finds, account.member_id),
+    )
+
+
+async def _admit(key: str) -> Visit:
+    return await find_visit(key) or abort(redirect(f"/p/{quote(key)}", 303))
+
+
+def _period() -> str:
+    if (period := request.args.get("period", PERIODS[0])) not in PERIODS:
+        abort(404, "There is no such leaderboard.")
+    return period
+
+
+def _address(visit: Visit, page: str, **query: str) -> str:
+    """A second tab stays the second player's from page to page."""
+    given = urlencode(query | ({"second": ""} if "second" in request.args else {}))
+    return f"/p/{visit.project.key}/{page}{'?' if given else ''}{given}"
+
+
+async def _render(template: str, visit: Visit, **variables: object) -> str:
+    return await render_template(
+        f"profiles/{template}.html", visit=visit, address=partial(_address, visit), **variables
+    )
