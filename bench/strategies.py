@@ -8,9 +8,17 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
-from game.strategies import STRATEGIES
-
-CHEATS = [name for name in STRATEGIES if name != "honest"]
+CHEATS = (
+    "random",
+    "nothing",
+    "everything",
+    "capitals",
+    "rubber-stamp",
+    "first-choice",
+    "most-popular",
+    "copy-name",
+    "ring",
+)
 HEADS = (
     "Strategy",
     "Its F1",
