@@ -214,6 +214,8 @@ export class Session {
   #takeSeat({ mode, rounds, now }, arriving) {
     if (now.match !== this.notes.match) this.notes = recall(this.#project, now.match);
     if (now.over) {
+      // It was played in another browser, and is old news here.
+      if (arriving && !this.notes.move && !this.notes.dismissed) this.#note({ closed: true });
       // A daily set that was played before comes back finished.
       if (mode === "daily" && this.#wish.daily && !arriving) this.#note({ closed: false, dismissed: rounds });
       this.#wish = {};

@@ -66,7 +66,6 @@ async def test_one_click_and_no_form_lead_to_the_first_move_within_150_kb(site, 
     bodies = [await page.request.get(url) for url in {each.url for each in responses if each.request.method == "GET"}]
     size = sum([len(gzip.compress(await each.body())) for each in bodies])
     assert 30_000 < size < 150_000
-    print(f"The play page is {size:,} bytes compressed, in {len(bodies)} files.")
 
 
 async def test_the_tutorial_corrects_me_resumes_and_teaches_the_projects_own_rules(site, visit):
@@ -270,6 +269,16 @@ async def test_home_tells_me_who_agreed_while_i_was_away(site, visit):
     await visitor.sees(".home", "Level 1")
     await expect(visitor.page.locator(".toast")).to_have_count(0)
     await inspect(visitor, "home")
+
+
+async def test_the_landing_pages_example_plays_itself_and_comes_to_rest(site, visit):
+    project = site.project(QUIET)
+    site.serve()
+    visitor = await visit(f"/p/{project.key}", reduced_motion="no-preference")
+    assert await visitor.page.evaluate("document.getAnimations().length")
+    await visitor.photograph("landing-moving")
+    await visitor.page.evaluate("Promise.all(document.getAnimations().map((each) => each.finished)).then(() => {})")
+    await visitor.check_access()
 
 
 async def test_the_pages_outside_a_game_are_accessible(site, visit):

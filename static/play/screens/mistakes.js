@@ -29,7 +29,7 @@ export function mistakes({ view, reveal }, types) {
   const missed = known.flatMap((spot) => {
     const mark = marks.find((other) => overlap(other, spot));
     const type = typeName(spot.type);
-    if (!mark) return item(spot, `You missed this name (${type}).`);
+    if (!mark) return item(spot, `Missed (${type}).`);
     if (!sameSpan(mark, spot))
       return item(spot, "Just these words. You marked “", isolated(wording(view.post, mark)), "”.");
     return alike(mark, spot) ? [] : item(spot, `Its type is ${type}. You said ${typeName(mark.type)}.`);

@@ -3,7 +3,7 @@
 import { el, fill, isolated } from "../../dom.js";
 import { quotation } from "../pieces.js";
 import { outcome } from "../scoreboard.js";
-import { count } from "../words.js";
+import { count, figure } from "../words.js";
 import { followSummary, gains, levelCard } from "./standing.js";
 import { homeButton, mainButton, places } from "./ways.js";
 
@@ -37,7 +37,7 @@ export function resultScreen(session, { mode, past, now }, types) {
       { class: "pause result" },
       el("h1", {}, now.points > 0 || now.pending > 0 ? "Well played!" : "Match over"),
       now.points || !now.pending
-        ? el("div", { class: "prize" }, String(now.points), el("small", {}, " points"))
+        ? el("div", { class: "prize" }, figure(now.points), el("small", {}, " points"))
         : el("div", { class: "prize pending" }, String(now.pending), el("small", {}, " pending")),
       el("p", { class: "lede" }, summary.filter(Boolean).join(" ")),
       el("ol", { class: "tiles", "aria-label": "Points by round" }, ...past.map(tile)),
@@ -70,7 +70,7 @@ export function resultScreen(session, { mode, past, now }, types) {
 function tile({ reveal }) {
   const kind = outcome(reveal);
   const pending = kind === "pending" && el("span", { class: "unseen" }, " pending");
-  return el("li", { class: kind }, String(reveal.points || reveal.pending), pending);
+  return el("li", { class: kind }, figure(reveal.points || reveal.pending), pending);
 }
 
 /** @param {Promotion} promotion @param {string[]} types */

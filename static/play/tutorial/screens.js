@@ -3,6 +3,7 @@
 import { button, el } from "../../dom.js";
 import { project } from "../project.js";
 import { kindOf } from "../rounds/kinds.js";
+import { choreograph } from "../rounds/motion.js";
 import { icon, mainButton } from "../screens/ways.js";
 import { announce } from "../toasts.js";
 import { coach, isRight, revealOf } from "./judge.js";
@@ -67,7 +68,8 @@ function lessonScreen(tutorial, types) {
     el("div", { class: "table" }, bubble, round.post),
     el("div", { class: "hand" }, round.controls),
   );
-  return { element: frame(tutorial, table), focus: round.focus, key: round.key, update };
+  // The keyboard starts on the coach: a focus ring on the first word would look like the word to tap.
+  return { element: frame(tutorial, table), key: round.key, update };
 }
 
 /** @type {(tutorial: Tutorial, types: string[]) => Screen} */
@@ -81,13 +83,15 @@ function solvedScreen(tutorial, types) {
   const verdict = el(
     "div",
     { class: "verdict" },
-    el("div", { class: "prize" }, `+${reveal.points}`),
+    el("div", { class: "prize" }, el("span", { class: "count" }, `+${reveal.points}`)),
     el("h1", {}, lesson.praise),
     el("p", {}, lesson.moral),
   );
   const onward = el("div", { class: "onward" }, next);
+  const element = el("div", { class: "reveal" }, verdict, houseRule(number), post, account, onward);
+  choreograph(element, reveal.points);
   return {
-    element: frame(tutorial, el("div", { class: "reveal" }, verdict, houseRule(number), post, account, onward)),
+    element: frame(tutorial, element),
     focus: () => next.focus({ preventScroll: true }),
   };
 }
