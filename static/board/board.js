@@ -109,6 +109,7 @@ export class Board {
       // A finger that drags is scrolling.
       if (from >= 0 && event.pointerType === "mouse" && event.button === 0) this.#drag(from, sweep);
     });
+    element.addEventListener("keyup", () => element.classList.add("keyed"));
     element.addEventListener("keydown", (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       const target = this.#destination(event.key);

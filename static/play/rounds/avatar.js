@@ -13,7 +13,7 @@ const EYES = [
 ];
 const MOUTHS = ["M13 25q7 7 14 0", "M14 24.5h12q-1 6-6 6t-6-6", "M14 25q3 4.5 6 0q3 4.5 6 0", "M15 27q7 4 11-3"];
 const TUFTS = ["", "M20 8V3M15.5 8.5l-2-4M24.5 8.5l2-4", "M19 9q-3-6 4-6", "M11 11l4-1.5M29 11l-4-1.5"];
-const EMBLEMS = { machine: "🤖", key: "✓" };
+const EMBLEMS = { machine: "🤖", key: "🔑" };
 
 /** @param {Partner} partner */
 export function avatar({ kind, name = "" }) {

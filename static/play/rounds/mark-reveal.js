@@ -4,7 +4,7 @@ import { Board } from "../../board/board.js";
 import { overlap, sameSpan, wording } from "../../board/spans.js";
 import { el, isolated } from "../../dom.js";
 import { highlight, noteOn, postInThread, quotation, typeTag } from "../pieces.js";
-import { partnerName, signed } from "../words.js";
+import { isSameName, partnerName, signed } from "../words.js";
 import { awardChips, isDecoy, ownAwards, total } from "./awards.js";
 import { differences, lesson } from "./differences.js";
 
@@ -29,7 +29,7 @@ export function revealMark({ post, taboo }, reveal, types) {
     el("span", { class: "yours" }, "You"),
     el("span", { class: "underlined" }, isolated(partnerName(reveal.partner))),
   );
-  const rows = pairs.length ? pairs.map((pair) => pairRow(pair, post, reveal, types)) : [emptyRow(reveal)];
+  const rows = pairs.length ? pairs.map((pair) => pairRow(pair, post, reveal, types)) : [emptyRow(reveal, taboo)];
   return {
     post: postInThread({ ...post, thread: [] }, board, pairs.length > 0 && legend),
     account: el("ul", { class: "ledger" }, ...rows),
@@ -69,11 +69,12 @@ function pairRow(pair, post, reveal, types) {
   /** @type {(said: Spot | undefined, all: Said) => HTMLElement} */
   const meaning = (said, all) => {
     if (!said) return el("dd", { class: "muted" }, absence(pair, all, reveal));
+    const otherWords = sameSpan(said, spot) ? "" : wording(post, said);
     return el(
       "dd",
       {},
-      !sameSpan(said, spot) && el("span", {}, "“", isolated(wording(post, said)), "” "),
-      said.entity && el("b", {}, isolated(said.entity.name), " "),
+      otherWords && el("span", {}, "“", isolated(otherWords), "” "),
+      said.entity && !isSameName(said.entity.name, otherWords) && el("b", {}, isolated(said.entity.name), " "),
       typeTag(types, said.type),
       said.unsure && el("small", { class: "muted" }, " unsure"),
       noteOn(said.note),
@@ -104,9 +105,10 @@ function lessons({ mine, theirs, awards, challenged }, post, { partner }) {
   return partner.kind === "key" ? differences(post, mine, theirs) : [];
 }
 
-/** Neither side marked anything. @param {Reveal} reveal */
-function emptyRow(reveal) {
-  const said = (/** @type {Said} */ side) => el("dd", {}, side.silent ? "No answer" : el("b", {}, "No names here"));
+/** Neither side marked anything. @param {Reveal} reveal @param {Spot[]} taboo */
+function emptyRow(reveal, taboo) {
+  const nothing = taboo.length ? "No other names" : "No names here";
+  const said = (/** @type {Said} */ side) => el("dd", {}, side.silent ? "No answer" : el("b", {}, nothing));
   const answers = sides(reveal, said(reveal.mine), said(reveal.theirs));
   return el("li", { class: reveal.points > 0 && "agreed" }, answers, awardChips(ownAwards(reveal), reveal));
 }

@@ -70,7 +70,7 @@ function headline({ mine, theirs, partner, points, awards }, unanimous) {
   if (points <= 0 && awards.some(isDecoy)) return "Oops, a decoy!";
   if (partner.kind === "machine") return "You’re the first here!";
   if (theirs.silent) return "Your partner sat this one out";
-  if (unanimous) return points > 0 ? "Great minds!" : "You agree";
+  if (unanimous) return points > 0 ? "Great minds!" : "Nothing to score here";
   return points > 0 ? "Some common ground" : "You saw it differently";
 }
 
