@@ -9,30 +9,24 @@ import server.demo
 from corpus.formats import read_texts
 from corpus.tokens import Tokens
 from server.demo import prepare_demo
-from store.projects import find_project
-from tests.browser.visitor import PHONE
+from store.projects import change_settings, find_project
+from tests.browser.visitor import PHONE, meet
 
 HOOSIERS = "What a night for the Hoosiers!"
 QUIET = [f"nothing much happened on day {number}" for number in range(7)]
-
-
-async def meet(*visitors):
-    await asyncio.gather(*(visitor.press("Play") for visitor in visitors))
-    await asyncio.gather(*(visitor.round(0) for visitor in visitors))
+COMBOS = 5 + 10 + 15 + 4 * 20
 
 
 async def test_two_players_agree_a_third_promotes_the_alias_and_a_later_post_hints_it(site, visit):
     project = site.project([HOOSIERS, *QUIET])
     site.serve()
     one, other = await visit(f"/p/{project.key}"), await visit(f"/p/{project.key}")
-    await one.photograph("front")
     await meet(one, other)
     for number in range(8):
         for visitor in (one, other):
             if await visitor.round(number) == HOOSIERS:
                 note = "people from Indiana" if visitor is one else None
                 await visitor.mark("Hoosiers", type="Organization", name="Indiana Hoosiers", note=note)
-                await visitor.photograph("marked")
                 await visitor.press("Lock in")
             else:
                 await visitor.press("No names here")
@@ -42,7 +36,7 @@ async def test_two_players_agree_a_third_promotes_the_alias_and_a_later_post_hin
             await visitor.sees(".verdict", "Great minds!")
             await visitor.onward()
     for visitor in (one, other):
-        await visitor.sees(".result .prize", f"{60 + 7 * 15} points")
+        await visitor.sees(".result .prize", f"{60 + 7 * 15 + COMBOS} points")
 
     third = await visit(f"/p/{project.key}")
     await third.start_solo()
@@ -53,7 +47,6 @@ async def test_two_players_agree_a_third_promotes_the_alias_and_a_later_post_hin
         if await third.round(number) != HOOSIERS:
             await third.press("No names here")
         elif await third.is_choosing():
-            await third.photograph("choose")
             await third.press("Indiana Hoosiers")
         else:
             await third.mark("Hoosiers", type="Organization", name="Indiana Hoosiers")
@@ -61,7 +54,6 @@ async def test_two_players_agree_a_third_promotes_the_alias_and_a_later_post_hin
         await third.onward()
     for visitor in (one, third):
         await visitor.sees(".taught", "Indiana Hoosiers")
-    await one.photograph("result")
 
     (site.folder / "later.jsonl").write_text(json.dumps({"text": "Tickets for the Hoosiers are gone"}))
     site.run("import", "later.jsonl")
@@ -122,10 +114,13 @@ async def test_by_touch_any_script_gets_the_right_offsets_and_markup_stays_text(
         "Hi\r\nfrom Lima": (["Lima"], 9, 13),
         "אני גר בחיפה עם Dana": (["Dana"], 16, 20),
         "我在北京工作": (["北", "京"], 2, 4),
+        "  Kyiv today ": (["Kyiv"], 2, 6),
+        "Paris-Berlin": (["Berlin"], 6, 12),
+        "Go,  Leeds! Beat York.": (["Leeds"], 5, 10),
         "#Purdue's": (["Purdue"], 1, 7),
         markup: (["alert"], 19, 24),
     }
-    project = site.project(cases, name=markup)
+    project = site.project(cases, name=markup, rounds=len(cases))
     site.serve()
     visitor = await visit(f"/p/{project.key}", **PHONE)
     await visitor.start_solo()
@@ -145,7 +140,6 @@ async def test_two_tabs_of_one_browser_play_each_other_until_one_leaves(site, vi
     one = await visit(f"/p/{project.key}")
     await one.press("Play")
     await one.sees(".lobby", "partner")
-    await one.photograph("lobby")
     other = await visit(f"/p/{project.key}", beside=one)
     await other.press("Play")
     await other.press("Join as a second player")
@@ -170,16 +164,18 @@ async def test_a_draft_that_runs_out_of_time_is_sent_as_partial(site, visit):
 
 async def test_alone_in_the_demo_i_have_a_partner_at_once_and_teach_an_alias_within_two_matches(site, visit):
     prepare_demo(site.engine)
+    project = find_project(site.engine, None)
+    with site.engine.begin() as db:
+        change_settings(db, project.id, {"entry_test": False})
     folder = Path(server.demo.__file__).parent
     truth = {text.text: text for name in ("posts", "reference") for text in read_texts(folder / f"{name}.jsonl")}
     site.serve()
-    visitor = await visit(f"/p/{find_project(site.engine, None).key}")
+    visitor = await visit(f"/p/{project.key}")
     page, taught = visitor.page, visitor.page.locator(".taught li")
     await visitor.start_solo()
     for number in [*range(8)] * 2:
         text = truth.get(await visitor.round(number))
         if await page.locator(".round.same").count():
-            await visitor.photograph("same")
             await visitor.press("different")
         elif await visitor.is_choosing():
             names = re.compile("|".join(re.escape(label.entity or "None") for label in text.mentions) or "None")
@@ -194,7 +190,6 @@ async def test_alone_in_the_demo_i_have_a_partner_at_once_and_teach_an_alias_wit
         if number == 0:
             await visitor.sees(".verdict", "simulated")
         await page.locator(".reveal").wait_for()
-        await visitor.photograph(f"demo-{number}")
         await visitor.onward()
         if number == 7:
             await asyncio.sleep(1)  # for the last answers to be labelled
@@ -216,7 +211,6 @@ async def mark_truly(visitor, text):
             await words.nth(last).click()
         await page.locator(".naming input").fill(label.entity or "")
         await expect(page.locator(".candidates")).not_to_have_attribute("aria-busy", "true")
-        await visitor.photograph("picker")
         known = page.locator(".candidates button").filter(has=page.get_by_text(label.entity or "", exact=True))
         await known.or_(page.locator(".types button", has_text=label.type)).first.click()
     await page.locator(".summary > button").click()

@@ -1,5 +1,6 @@
 """What a person does on the play page."""
 
+import asyncio
 import os
 from pathlib import Path
 
@@ -15,8 +16,10 @@ class Visitor:
     def __init__(self, page, touch):
         self.page = page
         self.touch = touch
+        self.taps = 0
 
     async def tap(self, locator):
+        self.taps += 1
         await (locator.tap() if self.touch else locator.click())
 
     async def press(self, name):
@@ -70,6 +73,10 @@ class Visitor:
             assert [(each["id"], each["nodes"][0]["html"]) for each in found] == [], (page.url, scheme)
         assert await page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], page.url
 
+    async def examine(self, name):
+        await self.check_access()
+        await self.photograph(name)
+
     async def photograph(self, name):
         """With BYNAME_TEST_SHOTS set to a folder, saves the screen at both widths, light and dark."""
         if not (folder := os.environ.get("BYNAME_TEST_SHOTS")):
@@ -81,3 +88,8 @@ class Visitor:
                 await self.page.emulate_media(color_scheme=scheme)
                 await self.page.screenshot(path=Path(folder) / f"{name}-{width}-{scheme}.png")
         await self.page.set_viewport_size(size)
+
+
+async def meet(*visitors):
+    await asyncio.gather(*(visitor.press("Play") for visitor in visitors))
+    await asyncio.gather(*(visitor.round(0) for visitor in visitors))
