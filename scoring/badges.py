@@ -50,7 +50,7 @@ BADGES = (
     Badge("finder", "Name Giver", "Be the first to find an alias.", "✨", lambda deeds: deeds.found_first >= 1),
     Badge("pioneer", "Trailblazer", "Answer a post first, and be borne out.", "🧭", lambda deeds: deeds.borne_out >= 1),
     Badge("sharp-eye", "Sharp Eye", "Hold 90% accuracy over 25 known names or more.", "🎯", _sharp_eye),
-    Badge("decoys", "Nobody’s Fool", "See through 9 in 10 false hints, and still find the names.", "🦊", _spots_decoys),
+    Badge("decoys", "Nobody’s Fool", "See through 9 in 10 wrong hints, and still find the names.", "🦊", _spots_decoys),
     Badge("links", "Who’s Who", "Say who is meant 8 times in 10, over 15 names or more.", "🔗", _knows_who),
     Badge("judge", "Fair Judge", "Choose the right reading 9 times in 10.", "⚖️", _fair_judge),
     Badge("regular", "Familiar Face", "Play seven days in a row.", "🔥", lambda deeds: deeds.longest_streak >= 7),

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, case, func, select
+from sqlalchemy import ColumnElement, Connection, Executable, bindparam, case, func, select
 
 from scoring.grades import Grade
 from scoring.trust import CHECK_PENALTY, ranked_points
@@ -72,7 +72,7 @@ def _read(db: Connection, column: str, value: int, starts: Sequence[float]) -> l
     given = {"whose": value} | {f"start{place}": start for place, start in enumerate(starts)}
     *sums, people = _queries(column, count)
     won, arrived, graded = ({row[0]: row[1:] for row in db.execute(query, given)} for query in sums)
-    nothing = (None,) * 2 * count
+    nothing: Sequence[Any] = (None,) * 2 * count
     accounts = []
     for member_id, name, real, opted_in in db.execute(people, given):
         played, paid, marks = (found.get(member_id, nothing) for found in (won, arrived, graded))
@@ -87,7 +87,7 @@ def _read(db: Connection, column: str, value: int, starts: Sequence[float]) -> l
 
 
 @cache
-def _queries(column: str, periods: int) -> list[Select[Any]]:
+def _queries(column: str, periods: int) -> list[Executable]:
     """Built once, since building them costs more than running them for one member."""
     whose = members.c[column] == bindparam("whose")
 

@@ -4,7 +4,7 @@ from functools import partial
 from urllib.parse import quote, urlencode
 
 import msgspec
-from quart import Blueprint, abort, redirect, render_template, request
+from quart import Blueprint, Response, abort, redirect, render_template, request
 from quart.typing import ResponseReturnValue
 from sqlalchemy import update
 
@@ -70,7 +70,9 @@ async def profile(key: str) -> ResponseReturnValue:
 
 
 async def _admit(key: str) -> Visit:
-    return await find_visit(key) or abort(redirect(f"/p/{quote(key)}", 303))
+    if (visit := await find_visit(key)) is None:
+        abort(Response("", 303, {"Location": f"/p/{quote(key)}"}))
+    return visit
 
 
 def _period() -> str:

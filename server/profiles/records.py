@@ -11,7 +11,7 @@ from server.profiles.boards import period_starts
 from server.standings import Account, read_account
 from store.tables import aliases, matches, members, payouts, seats
 
-_ME = bindparam("member")
+_ME = bindparam("member", type_=members.c.id.type)
 _PLAYED = select(matches.c.mode, matches.c.started_at, seats.c.ended_at, seats.c.points, seats.c.rounds)
 _PLAYED = _PLAYED.join_from(seats, matches).where(seats.c.member_id == _ME, seats.c.ended_at.is_not(None))
 _FOUND = select(func.count()).where(aliases.c.found_by == _ME, aliases.c.promoted).scalar_subquery()
