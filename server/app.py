@@ -86,6 +86,10 @@ async def _refuse_other_origins() -> None:
 
 
 async def _add_headers(response: Response) -> Response:
+    if response.status_code == 304:
+        # Quart leaves the file in such a response, and its compressed form would be sent.
+        response.set_data(b"")
+        response.headers.pop("Content-Length")
     response.headers.update(_HEADERS)
     response.headers.setdefault("Cache-Control", "no-store")
     return response

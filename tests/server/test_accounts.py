@@ -92,5 +92,7 @@ async def test_staff_see_only_their_own_project_and_a_players_name_earns_no_role
 async def test_static_files_are_compressed_and_pages_are_not(site, browser):
     site.serve()
     visitor = browser()
-    assert (await visitor.get("/static/vendor/socket.io.esm.min.js")).headers["Content-Encoding"] == "gzip"
+    first = await visitor.get("/static/vendor/socket.io.esm.min.js")
+    assert first.headers["Content-Encoding"] == "gzip"
+    assert (await visitor.get(first.url.path, headers={"If-None-Match": first.headers["ETag"]})).status == 304
     assert "Content-Encoding" not in (await visitor.get("/signin")).headers
