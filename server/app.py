@@ -1,6 +1,5 @@
 """The ASGI application: pages and sockets, with what they share."""
 
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,8 +9,6 @@ from limits.strategies import FixedWindowRateLimiter
 from quart import Quart, Response, abort, render_template, request
 from quart.typing import ResponseReturnValue
 from sqlalchemy import Engine
-from starlette.middleware.gzip import GZipMiddleware
-from starlette.types import ASGIApp, Receive, Scope, Send
 from werkzeug.exceptions import HTTPException
 
 from server import pages
@@ -25,9 +22,9 @@ from server.labelling.supervisor import keep_running
 from server.play.sockets import Sockets
 from server.profiles import pages as profile_pages
 from server.settings import Settings
+from server.static_files import with_static_files
 from server.tasks import Tasks
 
-STATIC = Path(__file__).parent.parent / "static"
 LARGEST_FORM = 64_000
 
 _HEADERS = {
@@ -41,8 +38,8 @@ _HEADERS = {
 def create_app(settings: Settings, engine: Engine) -> Any:
     database, tasks = Database(engine), Tasks()
     sockets = Sockets(database, tasks, settings.clock_speed)
-    app = Quart(__name__, static_folder=str(STATIC))
-    app.config.update(MAX_CONTENT_LENGTH=LARGEST_FORM, SEND_FILE_MAX_AGE_DEFAULT=0)
+    app = Quart(__name__, static_folder=None)
+    app.config.update(MAX_CONTENT_LENGTH=LARGEST_FORM)
     app.extensions["byname"] = Services(settings, database, sockets, FixedWindowRateLimiter(MemoryStorage()))
     app.register_blueprint(pages.blueprint)
     app.register_blueprint(account_pages.blueprint)
@@ -65,17 +62,7 @@ def create_app(settings: Settings, engine: Engine) -> Any:
         await tasks.close()
         await database.close()
 
-    return socketio.ASGIApp(sockets.server, _with_static_files(app))
-
-
-def _with_static_files(pages: Any) -> ASGIApp:
-    """Only these are compressed: a page holds secrets, which its compressed size could give away."""
-    files = GZipMiddleware(pages, compresslevel=6)
-
-    async def route(scope: Scope, receive: Receive, send: Send) -> None:
-        await (files if scope.get("path", "").startswith("/static/") else pages)(scope, receive, send)
-
-    return route
+    return socketio.ASGIApp(sockets.server, with_static_files(app))
 
 
 async def _refuse_other_origins() -> None:
@@ -86,10 +73,6 @@ async def _refuse_other_origins() -> None:
 
 
 async def _add_headers(response: Response) -> Response:
-    if response.status_code == 304:
-        # Quart leaves the file in such a response, and its compressed form would be sent.
-        response.set_data(b"")
-        response.headers.pop("Content-Length")
     response.headers.update(_HEADERS)
     response.headers.setdefault("Cache-Control", "no-store")
     return response
