@@ -124,8 +124,9 @@ async def test_by_touch_any_script_gets_the_right_offsets_and_markup_stays_text(
     site.serve()
     visitor = await visit(f"/p/{project.key}", **PHONE)
     await visitor.start_solo()
+    shown = {post.rstrip(): words for post, (words, _, _) in cases.items()}
     for number in range(len(cases)):
-        await visitor.mark(*cases[await visitor.round(number)][0], name=markup, note=markup)
+        await visitor.mark(*shown[await visitor.round(number)], name=markup, note=markup)
         await visitor.press("Lock in")
         await visitor.sees(".ledger", markup)
         await expect(visitor.page.locator("main img")).to_have_count(0)

@@ -16,6 +16,12 @@ from tests.players import Crowd, mark
 
 MARKUP = "<img src=x onerror=alert(1)>"
 BARD = "A night with the Bard in Oslo"
+LONG_ID = "1234567890123456789"
+WATCH_PRIZE = """() => {
+    window.counted = new Set();
+    const note = () => document.querySelectorAll(".prize").forEach((prize) => counted.add(prize.textContent));
+    new MutationObserver(note).observe(document.body, { childList: true, subtree: true });
+}"""
 
 
 async def solo(site, visit, project, **options):
@@ -26,15 +32,11 @@ async def solo(site, visit, project, **options):
     return visitor
 
 
-def spans(answer):
-    return [(mention["start"], mention["end"]) for mention in answer["mentions"]]
-
-
 async def test_a_known_name_takes_two_taps_and_a_longer_one_three(site, visit):
     post = "From Hogwarts to Tom Riddle and on to the Big Apple"
     project = site.project([post])
     kb = [
-        Entity("Hogwarts", "LOCATION", description="a school of magic"),
+        Entity("Hogwarts", "LOCATION", LONG_ID, description="a school of magic"),
         Entity("Tom Marvolo Riddle", "PERSON", description="a dark wizard"),
         Entity("New York City", "LOCATION", aliases=[Alias("Big Apple", ["Racing slang"])]),
     ]
@@ -55,7 +57,9 @@ async def test_a_known_name_takes_two_taps_and_a_longer_one_three(site, visit):
     await visitor.press("Lock in 3 names")
     await visitor.sees(".verdict", "You’re the first here!")
     await visitor.examine("reveal-pioneer")
-    assert spans(site.export("--answers")[0]) == [(5, 13), (17, 27), (42, 51)]
+    [answer] = site.export("--answers")
+    assert [(mention["start"], mention["end"]) for mention in answer["mentions"]] == [(5, 13), (17, 27), (42, 51)]
+    assert answer["mentions"][0]["entity_id"] == LONG_ID
 
 
 async def test_a_challenge_frees_a_taboo_mentions_words_and_survives_a_reload(site, visit):
@@ -143,6 +147,7 @@ async def test_i_feel_my_partner_our_combo_grows_and_the_prize_counts_up(site, v
     site.serve()
     one, other = await visit(f"/p/{project.key}"), await visit(f"/p/{project.key}", reduced_motion="no-preference")
     await meet(one, other)
+    await other.page.evaluate(WATCH_PRIZE)
     for number, prize in enumerate(("+120", "+125")):
         for visitor in (one, other):
             await visitor.round(number)
@@ -154,10 +159,10 @@ async def test_i_feel_my_partner_our_combo_grows_and_the_prize_counts_up(site, v
                 await other.sees(".company.locked-in", "has locked in")
                 await one.sees(".waiting", "Waiting for")
                 await one.examine("waiting")
-        assert await other.page.locator(".prize").text_content() != prize
         for visitor in (one, other):
             await expect(visitor.page.locator(".prize")).to_have_text(prize)
         if number == 0:
+            assert await other.page.evaluate("[...counted]") == ["0", "+20", "+30", "+60", "+80", "+90", "+120"]
             faces = [await one.page.locator(f"{place} .avatar").inner_html() for place in (".company", ".verdict")]
             assert faces[0] == faces[1]
             await one.onward()
