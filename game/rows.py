@@ -17,7 +17,7 @@ from store.writer import Write
 _ADD_MATCH, _ADD_SEAT, _ADD_MOVE = insert(matches), insert(seats), insert(moves)
 _END_SEAT = update(seats).where(seats.c.match_id == bindparam("match"), seats.c.seat == bindparam("place"))
 _ADMIT = update(members).where(members.c.id == bindparam("member")).values(admitted=True)
-_DEAL = msgspec.json.Decoder(Deal)
+DEAL = msgspec.json.Decoder(Deal)
 ANSWER = msgspec.json.Decoder(Answer)
 
 
@@ -68,8 +68,9 @@ def move_writes(before: Match, made: list[Move], after: Match) -> list[Write]:
 
 
 def read_match(db: Connection, match_id: str) -> Match:
-    deal = _DEAL.decode(db.execute(select(matches.c.deal).where(matches.c.id == match_id)).scalar_one())
-    rows = db.execute(select(moves).where(moves.c.match_id == match_id).order_by(moves.c.id))
+    deal = DEAL.decode(db.execute(select(matches.c.deal).where(matches.c.id == match_id)).scalar_one())
+    # A deal that quoted a deleted text has no rounds.
+    rows = db.execute(select(moves).where(moves.c.match_id == match_id).order_by(moves.c.id)) if deal.rounds else ()
     return fold(
         deal, (Move(r.round, r.seat, r.kind, r.at, ANSWER.decode(r.answer) if r.answer else None) for r in rows)
     )

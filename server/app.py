@@ -24,8 +24,7 @@ from server.profiles import pages as profile_pages
 from server.settings import Settings
 from server.static_files import with_static_files
 from server.tasks import Tasks
-
-LARGEST_FORM = 64_000
+from server.uploads import LimitedRequest
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
@@ -39,7 +38,9 @@ def create_app(settings: Settings, engine: Engine) -> Any:
     database, tasks = Database(engine), Tasks()
     sockets = Sockets(database, tasks, settings.clock_speed)
     app = Quart(__name__, static_folder=None)
-    app.config.update(MAX_CONTENT_LENGTH=LARGEST_FORM)
+    app.request_class = LimitedRequest
+    # A long export must not be cut off after its 200 has gone out.
+    app.config.update(RESPONSE_TIMEOUT=None)
     app.extensions["byname"] = Services(settings, database, sockets, FixedWindowRateLimiter(MemoryStorage()))
     app.register_blueprint(pages.blueprint)
     app.register_blueprint(account_pages.blueprint)

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 from sqlalchemy import ColumnElement, Connection, Engine, Row, delete, insert, select, update
+from sqlalchemy.exc import NoResultFound
 
 from corpus.errors import Refusal
 from store.revisions import next_revision
@@ -39,7 +40,9 @@ def list_projects(db: Connection, *conditions: ColumnElement[bool]) -> list[Proj
 
 
 def project_by_id(db: Connection, project_id: int) -> Project:
-    return list_projects(db, projects.c.id == project_id)[0]
+    if found := list_projects(db, projects.c.id == project_id):
+        return found[0]
+    raise NoResultFound("The project has been deleted.")
 
 
 def project_by_key(db: Connection, key: str) -> Project | None:

@@ -42,6 +42,7 @@ class ProjectSettings(Struct, frozen=True):
     # The share of Mark rounds in which a player's hints hold a decoy.
     decoy_share: Share = 0.25
     entry_test: bool = True
+    paused: bool = False
     seed: int = 0
     tagger: Literal["builtin", "nltk", "transformer", "none"] = "builtin"
     transformer: str = "dslim/bert-base-NER"

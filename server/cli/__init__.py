@@ -7,7 +7,20 @@ from typing import Any
 import click
 
 from corpus.errors import Refusal
-from server.cli import aggregate, agreement, exporting, importing, kb, project, rebuild, serve, simulate, staff, tag
+from server.cli import (
+    aggregate,
+    agreement,
+    delete,
+    exporting,
+    importing,
+    kb,
+    project,
+    rebuild,
+    serve,
+    simulate,
+    staff,
+    tag,
+)
 
 
 class _Byname(click.Group):
@@ -24,7 +37,7 @@ def byname() -> None:
     """A game in which players mark and link the names in posts, and their agreement grows a knowledge base."""
 
 
-for module in (serve, importing, exporting, kb, tag, aggregate, agreement, project, rebuild, simulate, staff):
+for module in (serve, importing, delete, exporting, kb, tag, aggregate, agreement, project, rebuild, simulate, staff):
     byname.add_command(module.command)
 
 

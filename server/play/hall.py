@@ -19,6 +19,7 @@ from game.rows import daily_match, store_report
 from game.views import card, look_up, match_state, progress
 from matchmaking.known import DAY
 from matchmaking.lobby import Ticket, pair
+from matchmaking.pairs import Pairs
 from server.database import Database
 from server.play.library import Library
 from server.play.referee import Referee, Table
@@ -83,6 +84,8 @@ class Hall:
         if self._is_playing(member_id) or member_id in self._seating:
             return await self.show(session)
         self._stop_waiting(member_id)
+        if self.library.project.settings.paused:
+            raise Refusal("This game is paused. Come back later.")
         if not session.admitted:
             await self._seat([session], self.referee.start(self.seating.entry_test(session)), may_run_out=False)
         elif message.daily:
@@ -129,7 +132,10 @@ class Hall:
 
     async def follow(self) -> None:
         """Takes in new labels, and tells players what they have brought about."""
+        edition = self.library.project.edition
         tidings = await self.library.follow()
+        if self.library.project.edition != edition:
+            self.seating.pairs = Pairs()
         news: dict[int, News] = {}
         for sense in tidings.promoted:
             promotion = Promotion(sense.wording, card(self.library.catalog.entries[sense.entity_id]))

@@ -29,6 +29,7 @@ class Tidings(Struct):
 class _Update(Struct):
     revision: int
     project: Project
+    dealer: Dealer
     briefing: Briefing
     changes: Changes
     arrived: dict[int, int]
@@ -55,9 +56,8 @@ class Library:
                 apply_tagged(self.dealer, tagged)
             if update is None:
                 return Tidings()
-            if update.project.edition != self.project.edition:
-                self.dealer.fresh.clear()
-                self._draw = -1
+            if update.dealer is not self.dealer:
+                update.dealer.usage, self.dealer, self._draw = self.dealer.usage, update.dealer, -1
             self.project, self._revision = update.project, update.revision
             apply_briefing(self.dealer, update.briefing)
             return Tidings(self.catalog.apply(update.changes), update.arrived)
@@ -71,12 +71,15 @@ class Library:
         if revision == self._revision:
             return None
         project, after = project_by_id(db, self.project.id), self._revision
-        if not after or project.edition != self.project.edition:
+        # Texts may have come or gone, so the working set is begun again.
+        renewed = not after or project.edition != self.project.edition
+        if renewed:
             self.entry_texts = read_entry_texts(db, project.id)
         paid = set(db.scalars(select(payouts.c.member_id).where(payouts.c.revision > after))) if after else set()
         arrived = {member: points for ids in chunks(paid) for member, points in points_arrived(db, ids).items()}
-        briefing = read_briefing(db, project, after, self.dealer)
-        return _Update(revision, project, briefing, read_changes(db, project.id, after), arrived)
+        dealer = Dealer() if renewed else self.dealer
+        briefing = read_briefing(db, project, 0 if renewed else after, dealer)
+        return _Update(revision, project, dealer, briefing, read_changes(db, project.id, after), arrived)
 
     async def stock_up(self, wanted: int) -> None:
         """Makes sure of so many fresh texts, if the project has them."""

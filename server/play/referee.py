@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
-from sqlalchemy.exc import IntegrityError, SQLAlchemyError
+from sqlalchemy.exc import IntegrityError, NoResultFound, SQLAlchemyError
 
 from game import actions
 from game.clock import overdue_at
@@ -122,6 +122,8 @@ class Referee:
     async def _insist(self, table: Table, action: Action) -> None:
         try:
             await self.act(table, action)
+        except NoResultFound:
+            self._tables.pop(table.match.deal.id, None)
         except SQLAlchemyError:
             self._tasks.later(ABSENT_SECONDS, lambda: self._insist(table, action))
 

@@ -11,7 +11,7 @@ import msgspec
 import socketio
 from socketio.exceptions import ConnectionRefusedError
 from socketio.packet import EVENT
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import NoResultFound, SQLAlchemyError
 from werkzeug.http import parse_cookie
 
 from corpus.errors import Refusal
@@ -122,8 +122,8 @@ class Sockets:
         self._tasks.start(hall.show(session))
 
     async def _disconnect(self, sid: str, reason: object = None) -> None:
-        if session := self._sessions.pop(sid, None):
-            self._halls[session.project_id].exit(session)
+        if (session := self._sessions.pop(sid, None)) and (hall := self._halls.get(session.project_id)):
+            hall.exit(session)
             with suppress(SQLAlchemyError):
                 await self._database.writer.commit([note_visit(session.seat.member_id)])
 
@@ -167,8 +167,13 @@ class Sockets:
         return self._halls[project_id]
 
     async def _follow(self) -> None:
-        for hall in list(self._halls.values()):
-            await hall.follow()
+        for project_id, hall in list(self._halls.items()):
+            try:
+                await hall.follow()
+            except NoResultFound:
+                for session in list(hall.sessions.values()):
+                    await self.server.disconnect(session.sid)
+                del self._halls[project_id]
 
     async def _read_pairs(self) -> None:
         for project_id, hall in list(self._halls.items()):

@@ -1,0 +1,1 @@
+"""The researcher's desk: running a study from the browser."""
