@@ -25,7 +25,11 @@ def play(match: Match, seat: int, message: AnyMove, entities: Mapping[str, Entry
         # The browser passes for a player who has walked away.
         closes = closes_at(match)
         late = closes is not None and now > closes - 1 / match.deal.speed
-        return _time_out(match, seat, now) if late else [Move(match.round, seat, "pass", now)]
+        return (
+            _time_out(match, seat, now)
+            if late
+            else [Move(match.round, seat, "pass", now, None, message.comment.strip() or None)]
+        )
     sitter = match.deal.seats[seat]
     answer = match.deal.rounds[match.round].read(seat, message, Vocabulary(match.deal.types, entities))
     answer.player, answer.voice, answer.simulated = pseudonym(sitter.member_id), sitter.voice, sitter.simulated

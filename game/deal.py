@@ -37,3 +37,5 @@ class Move(Struct, frozen=True):
     kind: MoveKind
     at: float
     answer: Answer | None = None
+    # Why the player passed. An answer holds its own comment.
+    comment: str | None = None

@@ -54,6 +54,7 @@ def move_writes(before: Match, made: list[Move], after: Match) -> list[Write]:
             "kind": move.kind,
             "at": move.at,
             "answer": move.answer and msgspec.json.encode(move.answer),
+            "comment": move.comment,
             "live": len(deal.seats) > 1,
             "recorded": round.recording is not None,
         }

@@ -31,6 +31,9 @@ class Redirects:
         confidence = mention.link_confidence if link[0] else None
         return replace(mention, entity=link[0], entity_id=link[1], wikidata=link[2], link_confidence=confidence)
 
+    def entity_id(self, entity_id: str) -> str | None:
+        return self._links[entity_id][1] if entity_id in self._links else entity_id
+
     def mentions(self, mentions: list[Mention]) -> list[Mention]:
         return [*map(self.mention, mentions)] if self._links else mentions
 

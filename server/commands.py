@@ -46,3 +46,15 @@ async def run_command(settings: Settings, arguments: Sequence[str], cwd: Path | 
             with suppress(ProcessLookupError):
                 process.terminate()
         remarks.cancel()
+
+
+async def started(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    """Waits for the first chunk, so that a refusal comes before a response has begun."""
+    first = await anext(chunks, b"")
+
+    async def whole() -> AsyncIterator[bytes]:
+        yield first
+        async for chunk in chunks:
+            yield chunk
+
+    return whole()

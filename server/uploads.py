@@ -12,11 +12,11 @@ LARGEST_UPLOAD = 2_000_000_000
 
 
 class LimitedRequest(Request):
-    """Only a PUT may be large. Its handler streams it, so it is never held in memory."""
+    """Only a PUT or a call to the API may be large. Their handlers stream it, so it is never held in memory."""
 
-    def __init__(self, method: str, *arguments: Any, **options: Any) -> None:
-        options["max_content_length"] = LARGEST_UPLOAD if method == "PUT" else LARGEST_FORM
-        super().__init__(method, *arguments, **options)
+    def __init__(self, method: str, scheme: str, path: str, *arguments: Any, **options: Any) -> None:
+        options["max_content_length"] = LARGEST_UPLOAD if method == "PUT" or path.startswith("/api/") else LARGEST_FORM
+        super().__init__(method, scheme, path, *arguments, **options)
 
 
 async def save_upload(folder: Path, name: str) -> Path:

@@ -32,7 +32,7 @@ class Invitation(Struct):
     player: Player | None
 
 
-def _hash(token: str) -> str:
+def hash_token(token: str) -> str:
     return sha256(token.encode()).hexdigest()
 
 
@@ -73,18 +73,20 @@ def register(db: Connection, player: Player, name: str, password_hash: str | Non
 
 def sign_in(db: Connection, player: Player) -> str:
     token = secrets.token_urlsafe(32)
-    row = {"token_hash": _hash(token), "player_id": player.id, "expires_at": time.time() + SIGNIN_SECONDS}
+    row = {"token_hash": hash_token(token), "player_id": player.id, "expires_at": time.time() + SIGNIN_SECONDS}
     db.execute(insert(signins), row)
     return token
 
 
 def signed_in(db: Connection, token: str) -> Player | None:
-    owner = select(signins.c.player_id).where(signins.c.token_hash == _hash(token), signins.c.expires_at > time.time())
+    owner = select(signins.c.player_id).where(
+        signins.c.token_hash == hash_token(token), signins.c.expires_at > time.time()
+    )
     return _find(db, players.c.id == owner.scalar_subquery())
 
 
 def sign_out(db: Connection, token: str) -> None:
-    db.execute(delete(signins).where(signins.c.token_hash == _hash(token)))
+    db.execute(delete(signins).where(signins.c.token_hash == hash_token(token)))
 
 
 def sign_out_everywhere(db: Connection, player: Player) -> None:
@@ -95,13 +97,13 @@ def invite(db: Connection, player: Player | None) -> str:
     """A one-time link's token. It replaces any earlier link for the same purpose."""
     token, player_id = secrets.token_urlsafe(24), player.id if player else None
     db.execute(delete(invitations).where(invitations.c.player_id == player_id))
-    row = {"token_hash": _hash(token), "player_id": player_id, "expires_at": time.time() + INVITATION_SECONDS}
+    row = {"token_hash": hash_token(token), "player_id": player_id, "expires_at": time.time() + INVITATION_SECONDS}
     db.execute(insert(invitations), row)
     return token
 
 
 def find_invitation(db: Connection, token: str) -> Invitation | None:
-    current = (invitations.c.token_hash == _hash(token), invitations.c.expires_at > time.time())
+    current = (invitations.c.token_hash == hash_token(token), invitations.c.expires_at > time.time())
     row = db.execute(select(invitations.c.player_id).where(*current)).first()
     if row is None or (row.player_id is None and has_admin(db)):
         return None
@@ -109,7 +111,7 @@ def find_invitation(db: Connection, token: str) -> Invitation | None:
 
 
 def spend_invitation(db: Connection, token: str) -> bool:
-    return db.execute(delete(invitations).where(invitations.c.token_hash == _hash(token))).rowcount == 1
+    return db.execute(delete(invitations).where(invitations.c.token_hash == hash_token(token))).rowcount == 1
 
 
 def has_admin(db: Connection) -> bool:

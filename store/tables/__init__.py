@@ -12,9 +12,11 @@ from store.tables.labelling_tables import head, models, stale
 from store.tables.play_tables import dailies, grades, matches, moves, payouts, reports, seats
 from store.tables.projects_tables import projects, texts
 from store.tables.tagging_tables import guesses, lessons, tagging
+from store.tables.token_tables import api_tokens
 
 __all__ = [
     "aliases",
+    "api_tokens",
     "changes",
     "dailies",
     "duplicates",

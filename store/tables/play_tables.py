@@ -58,6 +58,7 @@ moves = Table(
     required("kind", Words),
     required("at", Double),
     Column("answer", LargeBinary),
+    Column("comment", Words),  # of a pass; an answer holds its own
     required("live", Boolean),  # the round has a second seat
     required("recorded", Boolean),  # the round has a recorded partner
     UniqueConstraint("match_id", "round", "seat"),

@@ -49,6 +49,20 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "api_tokens",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("player_id", RowId, nullable=False),
+        sa.Column("name", Words, nullable=False),
+        sa.Column("token_hash", Words, nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_api_tokens_player_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_api_tokens_project_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_api_tokens"),
+        sa.UniqueConstraint("token_hash", name="uq_api_tokens_token_hash"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "changes",
         sa.Column("id", RowId, nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
@@ -309,6 +323,7 @@ def upgrade() -> None:
         sa.Column("kind", Words, nullable=False),
         sa.Column("at", sa.Double(), nullable=False),
         sa.Column("answer", sa.LargeBinary(), nullable=True),
+        sa.Column("comment", Words, nullable=True),
         sa.Column("live", sa.Boolean(), nullable=False),
         sa.Column("recorded", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["duplicate_id"], ["duplicates.id"], name="fk_moves_duplicate_id", ondelete="CASCADE"),
