@@ -7,6 +7,8 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import Connection, Engine, func, or_, select
 
+from corpus.errors import Refusal
+from corpus.formats.writers import WRITERS, Writer
 from corpus.records import Answer, Mention, Text
 from game.rows import ANSWER
 from kb.redirects import Redirects
@@ -20,6 +22,18 @@ Scope = Literal["answered", "finished", "all"]
 # Whoever answered this close to the project's last answer is an active player.
 ACTIVE_SECONDS = 7 * 86400
 _META = msgspec.json.Decoder(dict[str, Any])
+
+
+def choose_writer(name: str, *, answers: bool = False, words: bool = True) -> Writer:
+    """The format of that name, if it can hold what is asked for."""
+    if (writer := WRITERS.get(name)) is None:
+        raise Refusal(f"There is no format called {name!r}; the formats are: {', '.join(WRITERS)}.")
+    if answers and name != "native":
+        raise Refusal(f"The {name} format cannot hold players' answers: use --format native, or drop --answers.")
+    if writer.needs_words and not words:
+        able = " or ".join(name for name, each in WRITERS.items() if not each.needs_words)
+        raise Refusal(f"The {name} format needs the texts' words: use --format {able}, or drop --no-text.")
+    return writer
 
 
 def export_texts(engine: Engine, project: Project, scope: Scope = "answered", *, words: bool = True) -> Iterator[Text]:
