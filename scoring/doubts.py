@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence, Set
 from msgspec import Struct
 
 from corpus.names import key
-from corpus.records import Mention, Status
+from corpus.records import Answer, Mention, Status
 from kb.catalog import Entry
 from scoring.promotion import count_voices, link_is_settled, span_is_settled
 from scoring.verdicts import Candidate, Case, Verdict
@@ -56,11 +56,13 @@ def find_doubts(
     questions: list[list[Mention]] = []
     weight, markable = verdict.missed, 0
     for focus, rivals in _contests(verdict.candidates, negligible):
+        if not focus.chosen and not rivals and _is_only_a_decoy(case, focus):
+            continue
         votes = _votes_on(case, focus)
         if is_challenged(case, focus) and votes < settings.most_answers:
             questions.append(_link_options(focus, knowledge, negligible))
         elif not span_is_settled(case, focus, settings):
-            if count_voices(marked) + votes >= settings.most_answers:
+            if count_voices(_free_to_mark(marked, focus)) + votes >= settings.most_answers:
                 disputed = True
                 continue
             readings = _readings(focus, rivals)
@@ -112,6 +114,19 @@ def _contests(candidates: list[Candidate], negligible: float) -> list[tuple[Cand
             if candidate.chosen or sum(chance for _, chance in candidate.types) > negligible:
                 contests.append((candidate, []))
     return contests
+
+
+def _is_only_a_decoy(case: Case, focus: Candidate) -> bool:
+    """Nobody would have marked it had the dealer not made it up, so it is not worth a round."""
+    return bool(focus.supporters) and all(
+        any(hint.decoy and not hint.entity and hint.start == focus.start for hint in case.answers[index].hints)
+        for index in focus.supporters
+    )
+
+
+def _free_to_mark(marked: list[Answer], focus: Candidate) -> list[Answer]:
+    span = Mention(focus.start, focus.end, focus.type)
+    return [answer for answer in marked if not any(map(span.overlaps, answer.taboo))]
 
 
 def _votes_on(case: Case, focus: Candidate) -> int:

@@ -14,6 +14,7 @@ from store.tables import members, models, moves, projects, texts
 
 # A young model changes fast, and is cheap to fit. Later, growing by half keeps all fits' cost in line with the answers.
 _YOUNG, _YOUNG_GROWTH, _GROWTH, _LEAST = 5000, 1.1, 1.5, 100
+_CLOSING_TEXTS, _CLOSING_GROWTH, _CLOSING_LEAST = 60, 1.002, 10
 # A quiet project is refitted anyway after this many seconds for each answer that it has, ten minutes at least.
 _REST_PER_ANSWER, _LEAST_REST = 0.05, 600
 
@@ -22,10 +23,17 @@ def projects_due(db: Connection, now: float) -> list[int]:
     query = select(projects.c.id, projects.c.heard, models.c.heard, models.c.fitted_at).outerjoin_from(projects, models)
     return [
         project_id
-        for project_id, heard, fitted, fitted_at in db.execute(query)
+        for project_id, heard, fitted, fitted_at in db.execute(query).all()
         if heard >= (fitted or 0) * (_YOUNG_GROWTH if heard < _YOUNG else _GROWTH) + _LEAST
         or (fitted and heard > fitted and now - fitted_at > max(heard * _REST_PER_ANSWER, _LEAST_REST))
+        or (fitted and heard > fitted * _CLOSING_GROWTH + _CLOSING_LEAST and _is_closing(db, project_id))
     ]
+
+
+def _is_closing(db: Connection, project_id: int) -> bool:
+    """A refit reopens some texts. Near the end, that must happen while players are still there to finish them."""
+    left = select(texts.c.id).where(texts.c.project_id == project_id, texts.c.status == "open")
+    return db.scalar(left.offset(_CLOSING_TEXTS).limit(1)) is None
 
 
 def refit(engine: Engine, project_id: int, since_cpu: float | None = None) -> None:
