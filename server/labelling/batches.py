@@ -15,6 +15,7 @@ from server.labelling.dossiers import Dossier, is_unrevealed, read_dossiers
 from server.labelling.growth import Growth
 from server.labelling.outcomes import conclude
 from server.labelling.pairs import hear_votes
+from server.statistics.tallies import tally
 from store.database import upsert
 from store.projects import project_by_id
 from store.revisions import claim_revision, read_head
@@ -107,6 +108,7 @@ class _Batch:
             outcome = conclude(dossier, verdict, found, self._growth, model, project.settings)
             brief = msgspec.json.encode(outcome.brief) if outcome.brief else None
             labels = msgspec.json.encode(outcome.labels)
+            row |= tally(dossier, outcome)
             self._rows.append(row | {"labels": labels, "status": outcome.status, "brief": brief})
             self._payouts += outcome.payouts
             self._grades += outcome.grades

@@ -38,8 +38,18 @@ texts = Table(
     Column("voices", Integer),
     Column("brief", LargeBinary),  # what the dealer needs to know
     Column("revision", BigInteger),
+    # For the desk, once it has been answered: see server.statistics.tallies.
+    Column("answers", Integer),
+    Column("needed", Integer),
+    Column("label_count", Integer),
+    Column("disagreement", Double),
+    Column("seconds", Double),
+    Column("finished_at", Double),
     UniqueConstraint("project_id", "source_id"),
     Index(None, "project_id", "status", "draw"),
     partial("project_id", "revision", where="revision IS NOT NULL"),
+    # Partial, so that an import does not pay for them.
+    partial("project_id", "disagreement", "id", "status", where="disagreement IS NOT NULL"),
+    partial("project_id", "seconds", "id", "status", where="seconds IS NOT NULL"),
     sqlite_autoincrement=True,
 )

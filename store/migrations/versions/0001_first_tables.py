@@ -235,10 +235,24 @@ def upgrade() -> None:
         sa.Column("voices", sa.Integer(), nullable=True),
         sa.Column("brief", sa.LargeBinary(), nullable=True),
         sa.Column("revision", sa.BigInteger(), nullable=True),
+        sa.Column("answers", sa.Integer(), nullable=True),
+        sa.Column("needed", sa.Integer(), nullable=True),
+        sa.Column("label_count", sa.Integer(), nullable=True),
+        sa.Column("disagreement", sa.Double(), nullable=True),
+        sa.Column("seconds", sa.Double(), nullable=True),
+        sa.Column("finished_at", sa.Double(), nullable=True),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_texts_project_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="pk_texts"),
         sa.UniqueConstraint("project_id", "source_id", name="uq_texts_project_id_source_id"),
         sqlite_autoincrement=True,
+    )
+    op.create_index(
+        "ix_texts_project_id_disagreement_id_status",
+        "texts",
+        ["project_id", "disagreement", "id", "status"],
+        unique=False,
+        sqlite_where=sa.text("disagreement IS NOT NULL"),
+        postgresql_where=sa.text("disagreement IS NOT NULL"),
     )
     op.create_index(
         "ix_texts_project_id_revision",
@@ -247,6 +261,14 @@ def upgrade() -> None:
         unique=False,
         sqlite_where=sa.text("revision IS NOT NULL"),
         postgresql_where=sa.text("revision IS NOT NULL"),
+    )
+    op.create_index(
+        "ix_texts_project_id_seconds_id_status",
+        "texts",
+        ["project_id", "seconds", "id", "status"],
+        unique=False,
+        sqlite_where=sa.text("seconds IS NOT NULL"),
+        postgresql_where=sa.text("seconds IS NOT NULL"),
     )
     op.create_index("ix_texts_project_id_status_draw", "texts", ["project_id", "status", "draw"], unique=False)
     op.create_table(

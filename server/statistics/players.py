@@ -1,0 +1,68 @@
+"""Who has played, how well, and whether too many of them share an address."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from sqlalchemy import Connection, func, select
+
+from game.rows import ANSWER
+from scoring.agreement import PlayerAgreement
+from scoring.grades import Grade
+from scoring.trust import trust
+from server.statistics.figures import PlayerFigures, SharedAddress
+from store.accounts import pseudonym
+from store.projects import Project
+from store.tables import grades, members, moves
+
+_LATEST_ANSWERS = 500
+# With more of the answers than this, an address leaves too few others to agree with.
+_TOO_MUCH = 0.6
+
+
+class Activity(NamedTuple):
+    answers: int
+    last_at: float
+
+
+def read_activity(db: Connection, project_id: int) -> dict[int, Activity]:
+    """By member, without the entry test."""
+    answers = func.count().filter(moves.c.kind == "answer", moves.c.text_id.is_not(None))
+    query = select(members.c.id, answers, func.max(moves.c.at)).join_from(members, moves)
+    query = query.where(members.c.project_id == project_id, moves.c.kind != "skipped").group_by(members.c.id)
+    return {member_id: Activity(count, at) for member_id, count, at in db.execute(query)}
+
+
+def read_players(
+    db: Connection, project_id: int, activity: dict[int, Activity], agreement: list[PlayerAgreement]
+) -> list[PlayerFigures]:
+    query = select(members.c.id, *(func.sum(grades.c[name]) for name in Grade._fields)).join_from(members, grades)
+    query = query.where(members.c.project_id == project_id).group_by(members.c.id)
+    totals = {member_id: Grade(*sums) for member_id, *sums in db.execute(query)}
+    by_name = {each.player: each for each in agreement}
+    found = []
+    for member_id, (answers, _) in sorted(activity.items()):
+        name, total = pseudonym(member_id), totals.get(member_id, Grade())
+        kappa, texts = (by_name[name].kappa, by_name[name].texts) if name in by_name else (None, 0)
+        checks = total.checks, total.checks_failed
+        if answers:
+            found.append(PlayerFigures(member_id, name, answers, kappa, texts, total.accuracy, *checks, trust(total)))
+    return found
+
+
+def find_shared_address(db: Connection, project: Project) -> SharedAddress | None:
+    """Only in a public project is an address one voice."""
+    if not project.public:
+        return None
+    ours = members.c.project_id == project.id
+    ids = select(moves.c.id).join_from(members, moves).where(ours).order_by(moves.c.id.desc()).limit(_LATEST_ANSWERS)
+    stored = db.scalars(select(moves.c.answer).where(moves.c.id.in_(ids), moves.c.kind == "answer"))
+    answers = [ANSWER.decode(each) for each in stored if each]
+    voices = Counter(answer.voice or answer.player for answer in answers)
+    if not voices:
+        return None
+    [(voice, count)] = voices.most_common(1)
+    players = len({answer.player for answer in answers if answer.voice == voice})
+    too_few = len(voices) < max(project.settings.settle_voices, project.settings.promote_voices)
+    if players > 1 and (too_few or count > _TOO_MUCH * len(answers)):
+        return SharedAddress(players, count / len(answers))
+    return None
