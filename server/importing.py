@@ -1,7 +1,7 @@
 """Adding texts to a project. The input is checked to its end before anything is stored."""
 
 import pickle
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import blake2b
 from tempfile import TemporaryFile
 from typing import Any
@@ -27,6 +27,9 @@ _KNOWN = select(texts.c.source_id, texts.c.id, texts.c.body, texts.c.status, tex
     texts.c.project_id == bindparam("project"), texts.c.source_id.in_(bindparam("ids"))
 )
 
+# Told the stage, "checking" or "storing", and how many texts have passed it.
+Progress = Callable[[str, int], None]
+
 
 class Imported(Struct):
     to_play: int = 0
@@ -34,7 +37,13 @@ class Imported(Struct):
     known: int = 0
 
 
-def import_texts(engine: Engine, project: Project, given: Iterable[Text], reference: bool = False) -> Imported:
+def import_texts(
+    engine: Engine,
+    project: Project,
+    given: Iterable[Text],
+    reference: bool = False,
+    progress: Progress = lambda stage, count: None,
+) -> Imported:
     """With `reference`, texts that have a list of mentions are reference, and their links enter the KB."""
     with TemporaryFile() as spool:
         with engine.connect() as db:
@@ -43,8 +52,9 @@ def import_texts(engine: Engine, project: Project, given: Iterable[Text], refere
             for chunk in chunks(given):
                 pickle.dump(intake.plan(db, chunk), spool)
                 steps += 1
+                progress("checking", sum(msgspec.structs.astuple(intake.counts)))
         spool.seek(0)
-        _store(engine, intake, (pickle.load(spool) for _ in range(steps)))
+        _store(engine, intake, (pickle.load(spool) for _ in range(steps)), progress)
     if intake.counts.reference:
         from server.labelling.batches import Labeller
 
@@ -127,7 +137,7 @@ class _Intake:
         return replace(mention, type=type, entity_id=entity_id, confidence=None, link_confidence=None, copied=False)
 
 
-def _store(engine: Engine, intake: _Intake, steps: Iterator[_Step]) -> None:
+def _store(engine: Engine, intake: _Intake, steps: Iterator[_Step], progress: Progress) -> None:
     """In short transactions, so that a game in progress goes on. If one fails, the earlier ones are taken back."""
     project_id = intake.project.id
     added: list[int] = []
@@ -141,6 +151,7 @@ def _store(engine: Engine, intake: _Intake, steps: Iterator[_Step]) -> None:
                     stored = db.execute(insert(texts).returning(texts.c.id, texts.c.status), step.rows).all()
                 added += [text_id for text_id, _ in stored]
                 references += [text_id for text_id, status in stored if status == "reference"]
+                progress("storing", len(added))
         with engine.begin() as db:
             next_revision(db)
             if upgrades:

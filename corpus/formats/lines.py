@@ -4,8 +4,7 @@ import bz2
 import gzip
 import io
 import zlib
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import webencodings
@@ -17,27 +16,52 @@ LONGEST_LINE = 10_000_000
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
     """Each line with its own line end."""
-    if webencodings.lookup(encoding) is None:
-        raise Refusal(f"There is no encoding called {encoding!r}: try --encoding utf-8 or --encoding windows-1252.")
-    done, rest = 0, ""
+    return split_lines(path, decode(path, read_blocks(path), encoding))
+
+
+def read_blocks(path: Path, largest: int | None = None) -> Iterator[bytes]:
+    """`largest` is how many bytes a compressed file may unpack to."""
+    size = 0
     try:
         with path.open("rb") as raw, _unpacked(raw) as file:
-            chunks, _ = webencodings.iter_decode(iter(partial(file.readline, 1 << 20), b""), encoding, "strict")
-            for chunk in chunks:
-                lines = io.StringIO(rest + chunk, newline="").readlines()
-                rest = lines.pop() if lines and not lines[-1].endswith("\n") else ""
-                if len(rest) > LONGEST_LINE:
-                    raise Refusal(f"{path}, line {done + 1}: over {LONGEST_LINE:,} characters; put one record on each.")
-                done += len(lines)
-                yield from lines
-    except UnicodeDecodeError:
-        raise Refusal(
-            f"{path}, line {done + 1}: this is not {encoding} text; save it as UTF-8, "
-            "or name its encoding, as in --encoding windows-1252."
-        ) from None
+            while block := file.read(1 << 16):
+                size += len(block)
+                if largest and file is not raw and size > largest:
+                    raise Refusal(f"{path} unpacks to over {largest / 1e9:g} GB: split it, or unpack it first.")
+                yield block
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or "it is damaged or cut short; download it again"
         raise Refusal(f"{path} cannot be read: {cause}.") from None
+
+
+def decode(path: Path, blocks: Iterable[bytes], encoding: str) -> Iterator[str]:
+    if webencodings.lookup(encoding) is None:
+        raise Refusal(f"There is no encoding called {encoding!r}: try --encoding utf-8 or --encoding windows-1252.")
+    line = 1
+    try:
+        for chunk in webencodings.iter_decode(blocks, encoding, "strict")[0]:
+            line += chunk.count("\n")
+            yield chunk
+    except UnicodeDecodeError as error:
+        line += error.object.count(b"\n", 0, error.start)
+        raise Refusal(
+            f"{path}, line {line}: this is not {encoding} text; save it as UTF-8, "
+            "or name its encoding, as in --encoding windows-1252."
+        ) from None
+
+
+def split_lines(path: Path, chunks: Iterable[str]) -> Iterator[str]:
+    done, rest = 0, ""
+    for chunk in chunks:
+        if "\n" in chunk or "\r" in chunk or rest.endswith("\r"):
+            lines = io.StringIO(rest + chunk, newline="").readlines()
+            rest = "" if lines[-1].endswith("\n") else lines.pop()
+            done += len(lines)
+            yield from lines
+        else:
+            rest += chunk
+        if len(rest) > LONGEST_LINE:
+            raise Refusal(f"{path}, line {done + 1}: over {LONGEST_LINE:,} characters; put one record on each.")
     if rest:
         yield rest
 

@@ -13,6 +13,8 @@ from corpus.records import Answer, Entity, Mention, Status, Text
 
 Record = TypeVar("Record")
 
+STATUSES = (None, *get_args(Status))
+
 _ROW = msgspec.json.Decoder(dict[str, Any])
 _TEXT_KEYS = frozenset(Text.__struct_fields__)
 _ENTITY_KEYS = frozenset(Entity.__struct_fields__)
@@ -56,7 +58,8 @@ def _lower_keys(row: dict[str, Any], known: frozenset[str]) -> dict[str, Any]:
     return {low if (low := name.strip().lower()) in known and low not in row else name: row[name] for name in row}
 
 
-def _text(row: dict[str, Any]) -> Text:
+def parse_text(row: dict[str, Any]) -> Text:
+    """Not yet checked."""
     row = _lower_keys(row, _TEXT_KEYS)
     if not isinstance(row.get("text"), str):
         raise Refusal(f'there is no "text" string among the keys {", ".join(list(row)[:20])}; add one')
@@ -65,15 +68,20 @@ def _text(row: dict[str, Any]) -> Text:
         meta |= given
     elif given is not None:
         meta["meta"] = given
-    if (status := row.get("status")) not in (None, *get_args(Status)):
+    if (status := row.get("status")) not in STATUSES:
         meta["status"], status = status, None
-    mentions = msgspec.convert(row.get("mentions"), list[Mention] | None, strict=False)
+    mentions = row.get("mentions")
+    # Scrapers list a post's @names under the same key.
+    if mentions and isinstance(mentions, list) and isinstance(mentions[0], str):
+        meta["mentions"], mentions = mentions, None
+    if mentions is not None:
+        mentions = msgspec.convert(mentions, list[Mention], strict=False)
     text_id, reply_to = as_id(row.get("id")) or "", as_id(row.get("reply_to"))
-    return checked_text(Text(text_id, row["text"], reply_to, status, mentions, meta))
+    return Text(text_id, row["text"], reply_to, status, mentions, meta)
 
 
 def read_texts(path: Path, encoding: str = "utf-8") -> Iterator[Text]:
-    return read_rows(path, encoding, _text)
+    return read_rows(path, encoding, lambda row: checked_text(parse_text(row)))
 
 
 def read_answers(path: Path, texts: Mapping[str, str], encoding: str = "utf-8") -> Iterator[Answer]:

@@ -16,8 +16,8 @@ Record = TypeVar("Record")
 # Each field with the headings that it may have, the likeliest first. The first field is required.
 Columns = Mapping[str, Sequence[str]]
 
-_SEPARATORS = ",;\t|"
-_LINES_ABOVE_HEADER = 30
+SEPARATORS = ",;\t|"
+LINES_ABOVE_HEADER = 30
 # Quotes already there count, so that escaping can be undone.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
@@ -32,7 +32,7 @@ class Header(NamedTuple):
 class Table:
     def __init__(self, path: Path, lines: Iterable[str], columns: Columns) -> None:
         lines = iter(lines)
-        top = list(islice(lines, _LINES_ABOVE_HEADER))
+        top = list(islice(lines, LINES_ABOVE_HEADER))
         self._path = path
         self.header = _find_header(path, top, columns)
         self._lines = chain(top[self.header.line :], lines)
@@ -47,7 +47,7 @@ class Table:
             for cells in reader:
                 if "".join(cells[width:]).strip():
                     raise Refusal(f"more cells than the header's {width}; quote any that holds {header.separator!r}")
-                row = {field: _unescape(cells[place]) for field, place in header.places.items() if place < len(cells)}
+                row = {field: unescape(cells[place]) for field, place in header.places.items() if place < len(cells)}
                 if "".join(row.values()).strip() and cells != header.cells:
                     yield parse(row)
                 line = header.line + reader.line_num + 1
@@ -64,7 +64,7 @@ def _find_header(path: Path, top: list[str], columns: Columns) -> Header:
     required = next(iter(columns))
     readings = []
     for number, line in enumerate(top, 1):
-        for separator in _SEPARATORS:
+        for separator in SEPARATORS:
             cells = next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
             keys = [key(cell) for cell in cells]
             places = {}
@@ -86,7 +86,7 @@ def listed(cells: Sequence[str]) -> str:
     return ", ".join(repr(cell.strip()[:40]) for cell in cells[:20] if cell.strip())
 
 
-def _unescape(cell: str) -> str:
+def unescape(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 

@@ -32,7 +32,8 @@ def command(
     output: Path | None,
 ) -> None:
     """Write any texts with the machine's mentions and links, from all that the project has learned."""
-    from corpus.formats.native import read_texts, write_records
+    from corpus.formats import read_texts
+    from corpus.formats.native import write_records
     from server.tagging.machine import prepare_machine
 
     with open_output(output) as out:
