@@ -43,6 +43,8 @@ class ProjectSettings(Struct, frozen=True):
     decoy_share: Share = 0.25
     entry_test: bool = True
     paused: bool = False
+    # Whether only staff, and those who came by a participant link or from Prolific, may play.
+    participants_only: bool = False
     seed: int = 0
     tagger: Literal["builtin", "nltk", "transformer", "none"] = "builtin"
     transformer: str = "dslim/bert-base-NER"

@@ -9,6 +9,7 @@ from store.tables.base import metadata
 from store.tables.curation_tables import changes, duplicates
 from store.tables.kb_tables import aliases, entities, evidence
 from store.tables.labelling_tables import head, models, stale
+from store.tables.participant_tables import participants, studies
 from store.tables.play_tables import dailies, grades, matches, moves, payouts, reports, seats
 from store.tables.projects_tables import projects, texts
 from store.tables.tagging_tables import guesses, lessons, tagging
@@ -32,6 +33,7 @@ __all__ = [
     "metadata",
     "models",
     "moves",
+    "participants",
     "payouts",
     "players",
     "projects",
@@ -40,6 +42,7 @@ __all__ = [
     "seats",
     "signins",
     "stale",
+    "studies",
     "tagging",
     "texts",
 ]

@@ -191,6 +191,24 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("project_id", name="pk_models"),
     )
     op.create_table(
+        "participants",
+        sa.Column("id", RowId, nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("player_id", RowId, nullable=True),
+        sa.Column("token_hash", Words, nullable=True),
+        sa.Column("prolific_id", Words, nullable=True),
+        sa.Column("study_id", Words, nullable=True),
+        sa.Column("session_id", Words, nullable=True),
+        sa.Column("arrived_at", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_participants_player_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_participants_project_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_participants"),
+        sa.UniqueConstraint("project_id", "prolific_id", name="uq_participants_project_id_prolific_id"),
+        sa.UniqueConstraint("token_hash", name="uq_participants_token_hash"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_participants_player_id", "participants", ["player_id"], unique=False)
+    op.create_table(
         "roles",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("player_id", RowId, nullable=False),
@@ -210,6 +228,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("token_hash", name="pk_signins"),
     )
     op.create_index("ix_signins_player_id", "signins", ["player_id"], unique=False)
+    op.create_table(
+        "studies",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("key", Words, nullable=False),
+        sa.Column("code", Words, nullable=False),
+        sa.Column("matches", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_studies_project_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("project_id", name="pk_studies"),
+        sa.UniqueConstraint("key", name="uq_studies_key"),
+    )
     op.create_table(
         "tagging",
         sa.Column("project_id", sa.Integer(), nullable=False),

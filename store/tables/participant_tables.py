@@ -1,0 +1,32 @@
+"""Players whom a researcher has recruited. No export reads these tables."""
+
+from sqlalchemy import Column, Double, Integer, Table, UniqueConstraint
+
+from store.columns import RowId, Words
+from store.tables.base import metadata, owner, required
+
+# Each has either a one-use link or a Prolific id.
+participants = Table(
+    "participants",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    owner("project_id", "projects.id"),
+    owner("player_id", "players.id", nullable=True, index=True),
+    Column("token_hash", Words, unique=True),
+    Column("prolific_id", Words),
+    Column("study_id", Words),
+    Column("session_id", Words),
+    Column("arrived_at", Double),
+    UniqueConstraint("project_id", "prolific_id"),
+    sqlite_autoincrement=True,
+)
+
+# Apart from a project's settings, because those are published in its data card.
+studies = Table(
+    "studies",
+    metadata,
+    owner("project_id", "projects.id", primary_key=True),
+    required("key", Words, unique=True),  # the secret part of the Prolific link
+    required("code", Words),
+    required("matches", Integer),  # how many earn the code
+)
