@@ -1,6 +1,6 @@
 """doccano's JSON Lines for sequence labelling."""
 
-from corpus.formats.writers.writer import JSON_LINES, Writer, json_line
+from corpus.formats.writers.writer import JSON_LINES, Writer, extras, json_line
 from corpus.records import Text
 
 
@@ -13,9 +13,7 @@ def _line(text: Text) -> bytes:
     row: dict[str, object] = {"id": text.id, "text": text.text}
     if text.mentions is not None:
         row["label"] = [(_units(text.text, m.start), _units(text.text, m.end), m.type) for m in text.mentions]
-    for name, value in (("reply_to", text.reply_to), ("status", text.status), ("meta", text.meta)):
-        if value:
-            row[name] = value
+    row |= extras(text)
     return json_line(row)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from corpus.formats.writers.writer import Writer, encode
+from corpus.formats.writers.writer import Writer, encode, extras
 from corpus.records import Mention, Text
 
 
@@ -22,9 +22,7 @@ def _region(text: str, number: int, mention: Mention) -> dict[str, object]:
 def _task(text: Text) -> bytes:
     # A task's own id is a number that Label Studio assigns.
     data: dict[str, object] = {"id": text.id, "text": text.text}
-    for name, value in (("reply_to", text.reply_to), ("status", text.status), ("meta", text.meta)):
-        if value:
-            data[name] = value
+    data |= extras(text)
     regions = [_region(text.text, number, mention) for number, mention in enumerate(text.mentions or ())]
     return encode({"data": data, "annotations": [] if text.mentions is None else [{"result": regions}]})
 

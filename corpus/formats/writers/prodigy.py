@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from corpus.formats.writers.words import Words
-from corpus.formats.writers.writer import JSON_LINES, Writer, json_line
+from corpus.formats.writers.writer import JSON_LINES, Writer, extras, json_line
 from corpus.records import Text
 
 
@@ -41,9 +41,7 @@ def _line(text: Text) -> bytes:
             for m in text.mentions
         ]
         row["answer"] = "accept"
-    for name, value in (("reply_to", text.reply_to), ("status", text.status), ("meta", text.meta)):
-        if value:
-            row[name] = value
+    row |= extras(text)
     return json_line(row)
 
 

@@ -17,6 +17,12 @@ def json_line(row: object) -> bytes:
     return encode(row) + b"\n"
 
 
+def extras(text: Text) -> dict[str, object]:
+    """What other tools have no place for, under the native keys."""
+    fields = (("reply_to", text.reply_to), ("status", text.status), ("meta", text.meta))
+    return {name: value for name, value in fields if value}
+
+
 @dataclass(frozen=True)
 class Writer:
     title: str
