@@ -14,6 +14,7 @@ from werkzeug.exceptions import HTTPException
 from server import pages
 from server.accounts import pages as account_pages
 from server.accounts.signins import current_player
+from server.api import calls, tokens
 from server.context import Services
 from server.database import Database
 from server.knowledge import pages as kb_pages
@@ -47,6 +48,8 @@ def create_app(settings: Settings, engine: Engine) -> Any:
     app.register_blueprint(kb_pages.blueprint)
     app.register_blueprint(kb_staff.blueprint)
     app.register_blueprint(profile_pages.blueprint)
+    app.register_blueprint(calls.blueprint)
+    app.register_blueprint(tokens.blueprint)
     app.before_request(_refuse_other_origins)
     app.after_request(_add_headers)
     app.context_processor(_template_variables)
