@@ -56,7 +56,7 @@ def test_the_card_counts_the_export_and_gives_the_blind_samples_agreement(any_si
 
 
 def test_without_a_blind_sample_agreement_is_undefined_and_simulated_players_are_declared(site):
-    play(site, 1)
+    play(site, 1, settle_voices=3)
     with site.engine.begin() as db:
         db.execute(update(players).values(simulated=True))
     card = site.run("export", "--card", "--no-text").stdout
