@@ -17,6 +17,8 @@ Item = TypeVar("Item")
 _PIONEER_SHARE, _TABOO_SHARE = 0.25, 0.2
 # A check's aliases are in the KB because of that very text, so it would have more hints than other texts.
 _CHECK_HINT_SHARE = 0.6
+# A text still in doubt after so many needs opinions that the tagger has not swayed.
+_HINTED_ANSWERS = 2
 
 
 def make_rounds(
@@ -51,6 +53,8 @@ def _round(pick: Pick, seats: int, catalog: Catalog, random: Random) -> AnyRound
             recording = None
         elif len(known) > 1 and not stock.passage.blind and random.random() < _TABOO_SHARE:
             taboo = [random.choice(known)]
+    elif len(stock.brief.heard) >= _HINTED_ANSWERS:
+        suggested = [hint for hint in suggested if hint.entity or hint.confidence is None]
     machine = [hint for hint in suggested if not any(map(hint.overlaps, taboo))]
     return MarkRound(recording, stock.passage, [[]] * seats, taboo, machine)
 

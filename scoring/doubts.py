@@ -18,6 +18,8 @@ _LINK_VOTES = 4
 _LINK_BUDGET = 1.5
 # Readings less likely than this are not worth a place among the options.
 _WORTH_OFFERING = 0.02
+# When its answers are spent, a candidate this unlikely is not worth a researcher's time either.
+_REJECTED_AT_LAST = 0.2
 # An alias that is one voice short of the KB goes first: once it is in, it helps with every later text.
 _PROMOTION_WEIGHT = 2
 
@@ -63,7 +65,7 @@ def find_doubts(
             questions.append(_link_options(focus, knowledge, negligible))
         elif not span_is_settled(case, focus, settings):
             if count_voices(_free_to_mark(marked, focus)) + votes >= settings.most_answers:
-                disputed = True
+                disputed |= sum(chance for c in (focus, *rivals) for _, chance in c.types) > _REJECTED_AT_LAST
                 continue
             readings = _readings(focus, rivals)
             # Spans go first: they alone can leave a text disputed.
@@ -84,7 +86,7 @@ def find_doubts(
     if unknown and not disputed:
         return Doubts("open", marks=max(lacking, 1), weight=weight + max(lacking, 0))
     # One Mark answer speaks to every doubt at once, but only a vote can confirm a copied name.
-    if markable > 1 and count_voices(marked) < settings.most_answers // 2 + 1:
+    if markable > 1 and count_voices(marked) < settings.most_answers // 2:
         return Doubts("open", marks=1, weight=weight)
     if questions:
         return Doubts("open", questions=questions, weight=weight)

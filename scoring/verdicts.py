@@ -4,6 +4,9 @@ from msgspec import Struct
 
 from corpus.records import Answer, Mention
 
+# A guess that splits the voters is wrong far more often than its confidence says, since they guess alike.
+_DESPITE_VOTES = 0.9
+
 
 class Case(Struct):
     """One text with all that has been said of it, in the order in which it was said."""
@@ -27,6 +30,8 @@ class Link(Struct):
     named: bool
     # Another spelling of a new name, with about as much support.
     rival: Mention | None = None
+    # Some voter was offered it and did not pick it.
+    opposed: bool = False
 
 
 class Candidate(Struct):
@@ -65,7 +70,9 @@ class Verdict(Struct):
 def likely_link(candidate: Candidate) -> Link | None:
     """The link that a label carries: one that has a real name and is more likely right than not."""
     best = candidate.links[0] if candidate.links else None
-    return best if best and best.named and best.confidence * candidate.confidence > 0.5 else None
+    if best is None or not best.named or (best.opposed and best.confidence < _DESPITE_VOTES):
+        return None
+    return best if best.confidence * candidate.confidence > 0.5 else None
 
 
 def _label(candidate: Candidate) -> Mention:

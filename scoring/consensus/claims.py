@@ -31,6 +31,7 @@ class Referent(Struct, gc=False):
     given: list[tuple[Mention, float]]
     supporters: list[int]
     named: bool
+    opposed: bool = False
 
 
 class Claims:
@@ -86,6 +87,7 @@ class Claims:
         leads = [0] * len(referents)
         for (_, number), (kind, _, _) in claims.items():
             leads[number] += (kind == PICKED) - _OBJECTION * (kind == REJECTED)
+            referents[number].opposed |= kind > PICKED
         for referent, lead in zip(referents, leads, strict=True):
             referent.named |= lead > 0
 

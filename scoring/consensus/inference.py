@@ -50,7 +50,7 @@ def _candidates(table: Table, number: int, chances: list[list[float]], linking: 
             referent = claims.referents[at]
             spelt, rival = spell(referent.given, table.cases[number].text[span[0] : span[1]])
             spelt = replace(spelt, start=span[0], end=span[1], type=best)
-            found.append(Link(spelt, linking[at], referent.supporters, referent.named, rival))
+            found.append(Link(spelt, linking[at], referent.supporters, referent.named, rival, referent.opposed))
         found.sort(key=lambda link: -link.confidence)
         candidates.append(Candidate(*span, types, given.get(best, []), found, False))
     _choose(candidates)

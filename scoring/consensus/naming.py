@@ -41,7 +41,8 @@ def spell(given: Sequence[tuple[Mention, float]], words: str) -> tuple[Mention, 
 
 def _is_contested(best: str, rival: str, support: dict[str, float]) -> bool:
     """A name with and without its qualifier are both right; of two that differ by a letter, one is not."""
-    return abs(len(best) - len(rival)) <= 1 and support[rival] >= _CLOSE * support[best] > 0
+    one_typist = support[best] <= 1 and support[rival] > 0
+    return abs(len(best) - len(rival)) <= 1 and (one_typist or support[rival] >= _CLOSE * support[best] > 0)
 
 
 def _filled(best: Mention, others: list[Mention]) -> Mention:
