@@ -6,7 +6,21 @@ from pathlib import Path
 from typing import Protocol
 
 from corpus.errors import Refusal
-from corpus.formats.readers import delimited, plain, records
+from corpus.formats.readers import (
+    bluesky,
+    conll,
+    delimited,
+    doccano,
+    label_studio,
+    mastodon,
+    plain,
+    prodigy,
+    records,
+    x_archive,
+    x_v1,
+    x_v2,
+    xlsx,
+)
 from corpus.formats.readers.source import Source
 from corpus.names import key
 from corpus.records import Text
@@ -20,7 +34,17 @@ class Reader(Protocol):
 
 # The first that recognises a file reads it.
 READERS: dict[str, Reader] = {
+    "xlsx": xlsx,
+    "x-archive": x_archive,
+    "x-v2": x_v2,
+    "x-v1": x_v1,
+    "mastodon": mastodon,
+    "bluesky": bluesky,
+    "label-studio": label_studio,
+    "doccano": doccano,
+    "prodigy": prodigy,
     "native": records,
+    "conll": conll,
     "csv": delimited,
     "tsv": delimited,
     "lines": plain,

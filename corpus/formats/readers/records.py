@@ -5,10 +5,12 @@ from typing import Any
 
 from corpus.errors import Refusal
 from corpus.formats.native import parse_text
+from corpus.formats.readers import doccano, prodigy
 from corpus.formats.readers.columns import choose_columns
 from corpus.formats.readers.source import Row, Source
 from corpus.records import Text
 
+_SPAN_KEYS = frozenset((*doccano.KEYS, *prodigy.KEYS))
 _LISTS = ("texts", "posts", "tweets", "data", "items", "records", "results", "rows", "messages")
 
 
@@ -33,7 +35,13 @@ def read(source: Source) -> Iterator[Text]:
             raise Refusal('each record must be a JSON object, such as {"text": "Go Hoosiers!"}')
         if renamed:
             row = {renamed.get(name, name): value for name, value in row.items()}
-        return Text("") if row.get("text", "") is None else parse_text(row)
+        if row.get("text", "") is None:
+            return Text("")
+        # A labelling tool's file may start with many texts that have no labels.
+        if not _SPAN_KEYS.isdisjoint(row) and (tool := next((t for t in (doccano, prodigy) if t.claims(row)), None)):
+            labelled: Text = tool.parse(row)
+            return labelled
+        return parse_text(row)
 
     yield from source.json_texts(lambda value: map(parse, _unwrapped(value)))
 
