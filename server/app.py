@@ -17,6 +17,8 @@ from server.accounts.signins import current_player
 from server.api import calls, tokens
 from server.context import Services
 from server.database import Database
+from server.desk import lists as desk_lists
+from server.desk import overview as desk_overview
 from server.knowledge import pages as kb_pages
 from server.knowledge import staff as kb_staff
 from server.labelling.supervisor import keep_running
@@ -50,6 +52,8 @@ def create_app(settings: Settings, engine: Engine) -> Any:
     app.register_blueprint(profile_pages.blueprint)
     app.register_blueprint(calls.blueprint)
     app.register_blueprint(tokens.blueprint)
+    app.register_blueprint(desk_overview.blueprint)
+    app.register_blueprint(desk_lists.blueprint)
     app.before_request(_refuse_other_origins)
     app.after_request(_add_headers)
     app.context_processor(_template_variables)

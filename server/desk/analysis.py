@@ -1,0 +1,40 @@
+"""What the pages that show statistics share."""
+
+import time
+from typing import Any
+
+from quart import current_app, request
+
+from server.context import services
+from server.desk import wording
+from server.desk.access import render
+from server.statistics import Statistics, read_statistics
+from server.statistics.latest import Latest
+from store.projects import Project
+
+_LAST_PAGE = 1_000_000
+
+
+def _latest() -> Latest:
+    database = services().database
+    fresh = Latest(lambda project: database.run(read_statistics, project))
+    latest: Latest = current_app.extensions.setdefault("byname.statistics", fresh)
+    return latest
+
+
+async def latest_statistics(project: Project) -> Statistics | None:
+    return await _latest().get(project)
+
+
+async def render_analysis(template: str, project: Project, stats: Statistics | None, **variables: Any) -> str:
+    """Without statistics, a page that says so and reloads itself."""
+    if stats is None:
+        return await render("analysis/waiting", project, title=template.capitalize())
+    age, renewing = time.time() - stats.made_at, _latest().is_renewing(project)
+    return await render(
+        f"analysis/{template}", project, stats=stats, age=age, renewing=renewing, say=wording, **variables
+    )
+
+
+def page_asked() -> int:
+    return min(max(request.args.get("page", 1, type=int), 1), _LAST_PAGE)

@@ -1,0 +1,96 @@
+"""Texts, players and recurring disagreements, each with the most troubled first."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from quart import Blueprint, request
+from sqlalchemy import Connection, Row, select
+
+from corpus.records import Mention
+from scoring.disagreements import Example
+from server.context import services
+from server.desk import wording
+from server.desk.access import PREFIX, admit, render
+from server.desk.analysis import latest_statistics, page_asked, render_analysis
+from server.desk.excerpts import Piece, excerpt
+from server.labelling.dossiers import MENTIONS
+from server.statistics.listing import PAGE, SORTS, STATUSES, Asked, list_texts
+from store.tables import members, players, texts
+
+blueprint = Blueprint("desk_lists", __name__, url_prefix=PREFIX)
+
+_LONGEST_SEARCH = 200
+# The sign puts the lowest agreement first, and the most answers.
+_PLAYER_SORTS = {"kappa": 1, "accuracy": 1, "trust": 1, "answers": -1}
+
+
+@blueprint.get("/texts")
+async def text_list(project_id: int) -> str:
+    project, _ = await admit(project_id)
+    words = request.args.get("q", "").replace("\0", "").strip()[:_LONGEST_SEARCH]
+    asked = Asked(words, _choice("status", ("", *STATUSES)), _choice("sort", SORTS), page_asked())
+    listing = await services().database.run(list_texts, project.id, asked)
+
+    def link(**changes: object) -> str:
+        values = {"q": asked.words, "status": asked.status, "sort": asked.sort} | changes
+        return "?" + urlencode({name: value for name, value in values.items() if value})
+
+    rows = [(row, _labelled(row, words)) for row in listing.rows]
+    variables = {"asked": asked, "listing": listing, "rows": rows, "link": link, "statuses": STATUSES}
+    return await render("analysis/texts", project, say=wording, **variables)
+
+
+@blueprint.get("/players")
+async def player_list(project_id: int) -> str:
+    project, _ = await admit(project_id)
+    stats, sort, page = await latest_statistics(project), _choice("sort", tuple(_PLAYER_SORTS)), page_asked()
+    ordered = sorted(
+        stats.players if stats else [],
+        key=lambda each: (getattr(each, sort) is None, _PLAYER_SORTS[sort] * (getattr(each, sort) or 0)),
+    )
+    rows = ordered[(page - 1) * PAGE : page * PAGE]
+    names = await services().database.run(_names, [each.member_id for each in rows])
+
+    def link(**changes: object) -> str:
+        return "?" + urlencode({"sort": sort} | changes)
+
+    variables = {"rows": rows, "names": names, "sort": sort, "page": page, "more": len(ordered) > page * PAGE}
+    return await render_analysis("players", project, stats, link=link, **variables)
+
+
+@blueprint.get("/disagreements")
+async def disagreement_list(project_id: int) -> str:
+    project, _ = await admit(project_id)
+    stats = await latest_statistics(project)
+    found = stats.disagreements if stats else []
+    # Quoted afresh, so that a deleted text is gone at once.
+    quoted = await services().database.run(_texts, project.id, {e.text_id for each in found for e in each.examples})
+
+    def quote(example: Example) -> tuple[int, list[Piece]]:
+        row = quoted[example.text_id]
+        return row.id, excerpt(row.body, [Mention(example.start, example.end, "")], example.start)
+
+    groups: dict[str, list[object]] = {}
+    for each in found:
+        if examples := [quote(example) for example in each.examples if example.text_id in quoted]:
+            groups.setdefault(each.kind, []).append((each, examples))
+    return await render_analysis("disagreements", project, stats, groups=groups)
+
+
+def _choice(name: str, allowed: tuple[str, ...]) -> str:
+    return request.args[name] if request.args.get(name) in allowed else allowed[0]
+
+
+def _labelled(row: Row[Any], words: str) -> list[Piece]:
+    stored = row.given if row.status == "reference" else row.labels
+    return excerpt(row.body, MENTIONS.decode(stored or b"[]"), row.body.lower().find(words.lower()))
+
+
+def _names(db: Connection, member_ids: list[int]) -> dict[int, str]:
+    query = select(members.c.id, players.c.name).join_from(members, players).where(members.c.id.in_(member_ids))
+    return dict(db.execute(query).all())
+
+
+def _texts(db: Connection, project_id: int, source_ids: set[str]) -> dict[str, Row[Any]]:
+    query = select(*texts.c["id", "source_id", "body"]).where(texts.c.project_id == project_id)
+    return {row.source_id: row for row in db.execute(query.where(texts.c.source_id.in_(source_ids)))}
