@@ -19,6 +19,7 @@ from server.context import Services
 from server.database import Database
 from server.desk import lists as desk_lists
 from server.desk import overview as desk_overview
+from server.desk import text as desk_text
 from server.knowledge import pages as kb_pages
 from server.knowledge import staff as kb_staff
 from server.labelling.supervisor import keep_running
@@ -54,6 +55,7 @@ def create_app(settings: Settings, engine: Engine) -> Any:
     app.register_blueprint(tokens.blueprint)
     app.register_blueprint(desk_overview.blueprint)
     app.register_blueprint(desk_lists.blueprint)
+    app.register_blueprint(desk_text.blueprint)
     app.before_request(_refuse_other_origins)
     app.after_request(_add_headers)
     app.context_processor(_template_variables)

@@ -32,6 +32,7 @@ export class Picker {
   #types;
   #board;
   #on;
+  #paid;
   /** @type {Subject | undefined} */ #subject;
   /** The digit or letter that presses each button. @type {Map<string, HTMLElement>} */ #keys = new Map();
   #searches = 0;
@@ -68,8 +69,14 @@ export class Picker {
   #typePrompt = el("p", { class: "prompt" });
   #typeButtons = el("div", { class: "types" });
 
-  /** @param {string[]} types @param {Board} board @param {Handlers} handlers */
-  constructor(types, board, handlers) {
+  /**
+   * @param {string[]} types
+   * @param {Board} board
+   * @param {Handlers} handlers
+   * @param {{paid?: boolean}} options `paid` is whether points are at stake
+   */
+  constructor(types, board, handlers, { paid = true } = {}) {
+    this.#paid = paid;
     this.#types = types;
     this.#board = board;
     this.#on = handlers;
@@ -160,7 +167,7 @@ export class Picker {
     const unchanged = this.#name.value.trim() === this.#plainName();
     this.element.classList.toggle("anonymous", anonymous);
     this.#addDetails.hidden = anonymous || !this.#details.hidden;
-    this.#nudge.textContent = unchanged ? "Is there a fuller name? It pays more" : "Full name";
+    this.#nudge.textContent = unchanged && this.#paid ? "Is there a fuller name? It pays more" : "Full name";
     this.#typePrompt.textContent = anonymous ? "Just say what kind of name it is" : "Tap its type to add it as new";
   }
 

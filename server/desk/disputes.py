@@ -1,0 +1,42 @@
+"""The texts that wait for a researcher, found one at a time."""
+
+from sqlalchemy import ColumnElement, Connection, and_, false, func, select
+
+from server.exporting import ACTIVE_SECONDS
+from store.tables import members, moves, texts
+
+_SHOWN = moves.c.kind != "skipped"
+# No open text has been shown to so many.
+_MOST_ACTIVE = 500
+
+
+def is_stalled(db: Connection, project_id: int, text_id: int) -> bool:
+    return db.scalar(select(texts.c.id).where(texts.c.id == text_id, _stalled(db, project_id))) is not None
+
+
+def next_disputed(db: Connection, project_id: int, text_id: int) -> int | None:
+    """The next in the order of import, going round at the end."""
+    disputed = and_(texts.c.project_id == project_id, texts.c.status == "disputed")
+    kinds = disputed, _stalled(db, project_id)
+    for side in (texts.c.id > text_id, texts.c.id < text_id):
+        firsts = (db.scalar(select(func.min(texts.c.id)).where(kind, side)) for kind in kinds)
+        if found := [each for each in firsts if each]:
+            return min(found)
+    return None
+
+
+def _stalled(db: Connection, project_id: int) -> ColumnElement[bool]:
+    """Open texts that two voices have answered and no active player is left for. Exports call them disputed."""
+    latest = select(moves.c.at).where(moves.c.member_id == members.c.id, _SHOWN).order_by(moves.c.id.desc()).limit(1)
+    rows = db.execute(select(members.c.id, latest.scalar_subquery()).where(members.c.project_id == project_id))
+    last = {member_id: at for member_id, at in rows if at is not None}
+    since = max(last.values(), default=0) - ACTIVE_SECONDS
+    active = [member_id for member_id, at in last.items() if at >= since]
+    if not 0 < len(active) <= _MOST_ACTIVE:
+        return false()
+    # The newest player has seen few texts, and only those need counting.
+    few = select(moves.c.text_id).where(moves.c.member_id == max(active))
+    viewers = select(func.count(moves.c.member_id.distinct()).filter(moves.c.member_id.in_(active)))
+    viewers = viewers.where(moves.c.text_id == texts.c.id, _SHOWN)
+    waiting = texts.c.status == "open", texts.c.voices >= 2
+    return and_(texts.c.id.in_(few), *waiting, viewers.scalar_subquery() == len(active))
