@@ -20,6 +20,10 @@ from server.database import Database
 from server.desk import lists as desk_lists
 from server.desk import overview as desk_overview
 from server.desk import text as desk_text
+from server.desk import files as desk_files
+from server.desk import links as desk_links
+from server.desk import projects as desk_projects
+from server.desk import settings as desk_settings
 from server.knowledge import pages as kb_pages
 from server.knowledge import staff as kb_staff
 from server.labelling.supervisor import keep_running
@@ -56,6 +60,8 @@ def create_app(settings: Settings, engine: Engine) -> Any:
     app.register_blueprint(desk_overview.blueprint)
     app.register_blueprint(desk_lists.blueprint)
     app.register_blueprint(desk_text.blueprint)
+    for part in (desk_projects, desk_settings, desk_links, desk_files):
+        app.register_blueprint(part.blueprint)
     app.before_request(_refuse_other_origins)
     app.after_request(_add_headers)
     app.context_processor(_template_variables)

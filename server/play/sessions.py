@@ -13,6 +13,7 @@ from game.deal import Seat
 from game.guests import guest_name
 from game.messages import Hello, News
 from game.rows import latest_match, subjects_seen
+from server.participants import may_play
 from store import accounts
 from store.projects import Project, project_by_key
 from store.tables import members, payouts, seats
@@ -58,7 +59,7 @@ class Session(Struct):
 def open_session(db: Connection, sid: str, hello: Hello, token: str, address: str) -> Session | None:
     """None unless the token's player has joined the project and accepted its present notice."""
     project, player = project_by_key(db, hello.project), accounts.signed_in(db, token)
-    if project is None or player is None:
+    if project is None or player is None or not may_play(db, project, player):
         return None
     owner = db.execute(
         select(members).where(members.c.player_id == player.id, members.c.project_id == project.id)
@@ -66,7 +67,8 @@ def open_session(db: Connection, sid: str, hello: Hello, token: str, address: st
     if owner is None or owner.notice_version != project.settings.notice_version:
         return None
     member_id = owner.id
-    if hello.elsewhere == "second-player":
+    # A participant is one player, so their second tab takes the game over.
+    if hello.elsewhere == "second-player" and not project.settings.participants_only:
         player = accounts.twin_of(db, player) or accounts.create_guest(db, guest_name(Random()), twin_of=player.id)
         member_id = accounts.join(db, player, project.id, project.settings.notice_version)
     member = db.execute(select(members).where(members.c.id == member_id)).one()

@@ -4,6 +4,7 @@ import { el, fill, isolated } from "../../dom.js";
 import { quotation } from "../pieces.js";
 import { outcome } from "../scoreboard.js";
 import { count, figure } from "../words.js";
+import { completionCard } from "./completion.js";
 import { followSummary, gains, levelCard } from "./standing.js";
 import { homeButton, mainButton, places } from "./ways.js";
 
@@ -41,6 +42,7 @@ export function resultScreen(session, { mode, past, now }, types) {
         : el("div", { class: "prize pending" }, String(now.pending), el("small", {}, " pending")),
       el("p", { class: "lede" }, summary.filter(Boolean).join(" ")),
       el("ol", { class: "tiles", "aria-label": "Points by round" }, ...past.map(tile)),
+      completionCard(),
       el("div", { class: "actions" }, again, homeButton(session)),
       taught,
       standing,

@@ -1,0 +1,103 @@
+"""The list of a researcher's projects, making one, and deleting texts or a project."""
+
+import asyncio
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from quart import Blueprint, abort, redirect, render_template, request
+from quart.typing import ResponseReturnValue
+from sqlalchemy import Connection, Engine, func, select
+from sqlalchemy.exc import IntegrityError
+
+from corpus.errors import Refusal
+from server.commands import run_command
+from server.context import services
+from server.desk.access import PREFIX, admit, projects_run_by, signed_in_player
+from server.desk.settings import settings_page
+from server.settings import Settings
+from store import accounts
+from store.accounts import Player
+from store.database import chunks
+from store.projects import Project, create_project, find_project
+from store.tables import texts
+
+blueprint = Blueprint("desk_projects", __name__)
+
+
+@blueprint.route("/desk", methods=["GET", "POST"])
+@blueprint.get("/desk/")
+async def projects() -> ResponseReturnValue:
+    database, player = services().database, await signed_in_player()
+    if not any(role in ("admin", "researcher") for role, _ in await database.run(accounts.roles_of, player)):
+        abort(403, "The desk is for researchers. Ask this server's admin to make you one.")
+    name, error = (await request.form).get("name", ""), None
+    if request.method == "POST":
+        try:
+            made = await asyncio.to_thread(_create, database.engine, player, " ".join(name.split()))
+            return redirect(f"/desk/{made.id}/import", 303)
+        except Refusal as refusal:
+            error = str(refusal)
+    mine = await database.run(_with_sizes, player)
+    return await render_template("desk/projects.html", projects=mine, name=name, error=error), 400 if error else 200
+
+
+def _with_sizes(db: Connection, player: Player) -> list[tuple[Project, int]]:
+    mine = projects_run_by(db, player)
+    return [(each, db.scalar(select(func.count()).where(texts.c.project_id == each.id)) or 0) for each in mine]
+
+
+def _create(engine: Engine, player: Player, name: str) -> Project:
+    taken = Refusal("That name is taken: choose another.")
+    if any(character < " " for character in name):
+        raise Refusal("A project's name cannot hold control characters.")
+    # Commands find a project by its name, in any letter case.
+    if find_project(engine, name):
+        raise taken
+    try:
+        project = create_project(engine, name)
+    except IntegrityError:
+        raise taken from None
+    with engine.begin() as db:
+        accounts.appoint(db, player, "researcher", project.id)
+    return project
+
+
+@blueprint.post(f"{PREFIX}/delete-texts")
+async def delete_texts(project_id: int) -> ResponseReturnValue:
+    project, _ = await admit(project_id)
+    ids = list({line.strip() for line in (await request.form).get("ids", "").split("\n")} - {""})
+    found = await services().database.run(_present, project, ids)
+    try:
+        if not found:
+            raise Refusal("None of those ids is in the project. Give one on each line, as in the imported file.")
+        await asyncio.shield(_delete(services().settings, project, found))
+    except Refusal as refusal:
+        return await settings_page(project, {"texts": str(refusal)})
+    return redirect(f"/desk/{project.id}/settings?deleted={len(found)}&unknown={len(ids) - len(found)}#delete", 303)
+
+
+def _present(db: Connection, project: Project, ids: list[str]) -> list[str]:
+    query = select(texts.c.source_id).where(texts.c.project_id == project.id)
+    return [found for some in chunks(ids) for found in db.scalars(query.where(texts.c.source_id.in_(some)))]
+
+
+@blueprint.post(f"{PREFIX}/delete")
+async def delete_project(project_id: int) -> ResponseReturnValue:
+    project, _ = await admit(project_id)
+    try:
+        if (await request.form).get("name", "").split() != project.name.split():
+            raise Refusal("That is not the project's name, so nothing was deleted.")
+        await asyncio.shield(_delete(services().settings, project, None))
+    except Refusal as refusal:
+        return await settings_page(project, {"project": str(refusal)})
+    return redirect("/", 303)
+
+
+async def _delete(settings: Settings, project: Project, ids: Sequence[str] | None) -> None:
+    """Callers shield this, so that a closed tab leaves nothing half deleted."""
+    with TemporaryDirectory(prefix="byname-") as folder:
+        (Path(folder) / "ids").write_text("\n".join(ids or ()), "utf-8")
+        what = "--whole-project" if ids is None else "--ids-from=ids"
+        async for _ in run_command(settings, ["delete", f"--project={project.name}", what], Path(folder)):
+            pass

@@ -1,0 +1,109 @@
+"""A project's settings page."""
+
+import re
+from collections.abc import Mapping
+
+import msgspec
+from quart import Blueprint, redirect, request
+from quart.typing import ResponseReturnValue
+from sqlalchemy import Connection, select
+
+from corpus.checks import LONGEST_TYPE
+from corpus.errors import Refusal
+from corpus.names import key
+from server.context import services
+from server.desk.access import PREFIX, admit, render
+from server.desk.links import absolute
+from store import accounts
+from store.accounts import Player
+from store.projects import Project, change_settings
+from store.tables import entities, texts
+
+blueprint = Blueprint("desk_settings", __name__)
+
+_SWITCHES = ("public", "paused", "participants_only", "published", "entry_test")
+_NUMBERS = (
+    *("rounds", "settle_confidence", "settle_voices", "promote_voices", "most_answers"),
+    *("blind_share", "blind_voices", "check_share", "decoy_share"),
+)
+
+
+@blueprint.get(f"{PREFIX}/settings")
+async def settings(project_id: int) -> ResponseReturnValue:
+    project, _ = await admit(project_id)
+    return await settings_page(project, {})
+
+
+@blueprint.post(f"{PREFIX}/settings")
+async def save(project_id: int) -> ResponseReturnValue:
+    project, player = await admit(project_id)
+    typed = await _typed()
+    try:
+        await services().database.run(_save, project, player, typed)
+    except Refusal as refusal:
+        return await settings_page(project, {"settings": str(refusal)}, typed)
+    return redirect(f"/desk/{project.id}/settings?saved", 303)
+
+
+async def settings_page(
+    project: Project, errors: Mapping[str, str], typed: Mapping[str, str] | None = None
+) -> ResponseReturnValue:
+    """`errors` are by form, and `typed` puts back what was refused."""
+    _, player = await admit(project.id)
+    values = msgspec.to_builtins(project.settings) | {"public": project.public}
+    values |= {name: str(values[name]).lower() for name in _SWITCHES}
+    values |= {"types": "\n".join(project.settings.types), "guidelines": "\n\n".join(project.settings.guidelines)}
+    page = await render(
+        "settings",
+        project,
+        values=values | dict(typed or {}),
+        errors=errors,
+        form=await request.form,
+        link=absolute(f"/p/{project.key}"),
+        admin=await services().database.run(_is_admin, player),
+    )
+    return page, 400 if errors else 200
+
+
+async def _typed() -> dict[str, str]:
+    """The last value of each field: a checkbox follows a hidden "false", since an empty one sends nothing."""
+    form = await request.form
+    names = (*_SWITCHES, *_NUMBERS, "types", "guidelines", "notice", "tagger", "transformer")
+    return {name: form.getlist(name)[-1].replace("\r\n", "\n").strip() for name in names if name in form}
+
+
+def _is_admin(db: Connection, player: Player) -> bool:
+    return ("admin", None) in accounts.roles_of(db, player)
+
+
+def _save(db: Connection, project: Project, player: Player, typed: Mapping[str, str]) -> None:
+    values: dict[str, object] = dict(typed)
+    # A browser lets ".9" through, which is no JSON number.
+    values |= {name: "0" + typed[name] for name in _NUMBERS if typed.get(name, "").startswith(".")}
+    if "types" in typed:
+        values["types"] = _types(db, project, typed["types"])
+    if "guidelines" in typed:
+        values["guidelines"] = [each.strip() for each in re.split(r"\n\s*\n", typed["guidelines"]) if each]
+    if typed.get("notice") == "":
+        raise Refusal("Players must be told what becomes of their answers: write a research notice.")
+    # The name makes the server download a model, or read a folder.
+    if typed.get("transformer", project.settings.transformer) != project.settings.transformer:
+        if not _is_admin(db, player):
+            raise Refusal("Only an admin can choose the transformer's model.")
+        if not typed["transformer"]:
+            raise Refusal("Name the transformer's model.")
+    change_settings(db, project.id, values)
+
+
+def _types(db: Connection, project: Project, typed: str) -> list[str]:
+    types = [" ".join(line.split()) for line in typed.split("\n") if line.strip()]
+    if not types or any(len(type) > LONGEST_TYPE for type in types):
+        raise Refusal(f"Give at least one type, each on a line of up to {LONGEST_TYPE} characters.")
+    if len({key(type) or type for type in types}) < len(types):
+        raise Refusal("Two of the types have the same name.")
+    if removed := [type for type in project.settings.types if type not in types]:
+        in_kb = select(entities.c.type).where(entities.c.project_id == project.id, entities.c.type.in_(removed))
+        marked = select(texts.c.id).where(texts.c.project_id == project.id, texts.c.given.is_not(None))
+        if project.heard or db.scalar(in_kb.limit(1)) or db.scalar(marked.limit(1)):
+            raise Refusal(f"The type {removed[0]} may be in use by now. Types can be added, but no longer removed.")
+    return types
