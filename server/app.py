@@ -17,13 +17,13 @@ from server.accounts.signins import current_player
 from server.api import calls, tokens
 from server.context import Services
 from server.database import Database
-from server.desk import lists as desk_lists
-from server.desk import overview as desk_overview
-from server.desk import text as desk_text
 from server.desk import files as desk_files
 from server.desk import links as desk_links
+from server.desk import lists as desk_lists
+from server.desk import overview as desk_overview
 from server.desk import projects as desk_projects
 from server.desk import settings as desk_settings
+from server.desk import text as desk_text
 from server.knowledge import pages as kb_pages
 from server.knowledge import staff as kb_staff
 from server.labelling.supervisor import keep_running
