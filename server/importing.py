@@ -1,7 +1,9 @@
 """Adding texts to a project. The input is checked to its end before anything is stored."""
 
 import pickle
-from collections.abc import Callable, Iterable, Iterator
+import time
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from hashlib import blake2b
 from tempfile import TemporaryFile
 from typing import Any
@@ -26,6 +28,13 @@ from store.tables import projects, texts
 _KNOWN = select(texts.c.source_id, texts.c.id, texts.c.body, texts.c.status, texts.c.given).where(
     texts.c.project_id == bindparam("project"), texts.c.source_id.in_(bindparam("ids"))
 )
+_COLUMNS = ("project_id", "source_id", "body", "reply_to", "meta", "given", "status", "draw", "blind", "reserved")
+_STATUS = _COLUMNS.index("status")
+_Row = tuple[Any, ...]
+# Every transaction rewrites much of the index of the random order, so fewer are cheaper; but players wait for each.
+_STEPS_A_TRANSACTION = 4
+# A writer that waits for SQLite looks again this often, at first.
+_PAUSE = 0.025
 
 # Told the stage, "checking" or "storing", and how many texts have passed it.
 Progress = Callable[[str, int], None]
@@ -63,7 +72,7 @@ def import_texts(
 
 
 class _Step(Struct):
-    rows: list[dict[str, Any]]
+    rows: list[_Row]
     # Texts that were there already and now get reference labels.
     upgrades: list[dict[str, Any]]
 
@@ -105,21 +114,14 @@ class _Intake:
             self.counts.to_play += not is_reference
         return step
 
-    def _row(self, text: Text, given: bytes | None, is_reference: bool) -> dict[str, Any]:
+    def _row(self, text: Text, given: bytes | None, is_reference: bool) -> _Row:
         settings = self.project.settings
         dice = blake2b(f"{settings.seed} {text.id}".encode(), digest_size=10).digest()
-        return {
-            "project_id": self.project.id,
-            "source_id": text.id,
-            "body": text.text,
-            "reply_to": text.reply_to,
-            "meta": msgspec.json.encode(text.meta) if text.meta else None,
-            "given": given,
-            "status": "reference" if is_reference else "open",
-            "draw": int.from_bytes(dice[:7]),
-            "blind": not is_reference and int.from_bytes(dice[7:9]) < settings.blind_share * (1 << 16),
-            "reserved": dice[9] < settings.check_share * (1 << 8),
-        }
+        meta = msgspec.json.encode(text.meta) if text.meta else None
+        status, draw = "reference" if is_reference else "open", int.from_bytes(dice[:7])
+        blind = not is_reference and int.from_bytes(dice[7:9]) < settings.blind_share * (1 << 16)
+        reserved = dice[9] < settings.check_share * (1 << 8)
+        return self.project.id, text.id, text.text, text.reply_to, meta, given, status, draw, blind, reserved
 
     def _mention(self, mention: Mention, named: dict[str, list[Entry]], is_reference: bool) -> Mention:
         type = self.types.resolve(mention.type)
@@ -140,17 +142,20 @@ class _Intake:
 def _store(engine: Engine, intake: _Intake, steps: Iterator[_Step], progress: Progress) -> None:
     """In short transactions, so that a game in progress goes on. If one fails, the earlier ones are taken back."""
     project_id = intake.project.id
-    added: list[int] = []
+    added = array("q")
     upgrades: list[dict[str, Any]] = []
     references: list[int] = []
     try:
-        for step in steps:
-            upgrades += step.upgrades
-            if step.rows:
+        free_since = 0.0
+        for batch in chunks(steps, _STEPS_A_TRANSACTION):
+            upgrades += [upgrade for step in batch for upgrade in step.upgrades]
+            if rows := [row for step in batch for row in step.rows]:
+                time.sleep(max(0.0, free_since + _PAUSE - time.monotonic()))
                 with engine.begin() as db:
-                    stored = db.execute(insert(texts).returning(texts.c.id, texts.c.status), step.rows).all()
-                added += [text_id for text_id, _ in stored]
-                references += [text_id for text_id, status in stored if status == "reference"]
+                    ids = _insert(db, rows)
+                free_since = time.monotonic()
+                added.extend(ids)
+                references += [text_id for text_id, row in zip(ids, rows, strict=True) if row[_STATUS] == "reference"]
                 progress("storing", len(added))
         with engine.begin() as db:
             next_revision(db)
@@ -167,3 +172,15 @@ def _store(engine: Engine, intake: _Intake, steps: Iterator[_Step], progress: Pr
             with engine.begin() as db:
                 db.execute(delete(texts).where(texts.c.id.in_(ids)))
         raise
+
+
+def _insert(db: Connection, rows: list[_Row]) -> Sequence[int]:
+    """The rows' ids, in order."""
+    if db.dialect.name != "sqlite":
+        statement = insert(texts).returning(texts.c.id, sort_by_parameter_order=True)
+        return db.scalars(statement, [dict(zip(_COLUMNS, row, strict=True)) for row in rows]).all()
+    # Straight to the driver, which is far cheaper. SQLite has one writer, so the ids follow one another.
+    sql = f"INSERT INTO {texts.name} ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
+    db.exec_driver_sql(sql, rows)
+    last = db.exec_driver_sql("SELECT last_insert_rowid()").scalar_one()
+    return range(last - len(rows) + 1, last + 1)

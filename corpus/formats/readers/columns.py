@@ -14,11 +14,33 @@ from corpus.names import key
 from corpus.records import Mention, Text
 
 # Headings as `key` folds them, the likeliest first.
-_TEXT = ("text", "fulltext", "tweettext", "posttext", "rawcontent", "content", "body", "tweet", "post", "message")
-_TEXT += ("sentence", "comment", "caption")
+_TEXT = (
+    "text",
+    "fulltext",
+    "tweettext",
+    "posttext",
+    "rawcontent",
+    "content",
+    "body",
+    "tweet",
+    "post",
+    "message",
+    "sentence",
+    "comment",
+    "caption",
+)
 _ID = ("idstr", "id", "textid", "tweetid", "postid", "statusid", "uri")
-_REPLY = ("replyto", "inreplytostatusidstr", "inreplytostatusid", "inreplytotweetid", "inreplytoid", "totweetid")
-_REPLY += ("replytoid", "parentid", "referencedtweetsrepliedtoid")
+_REPLY = (
+    "replyto",
+    "inreplytostatusidstr",
+    "inreplytostatusid",
+    "inreplytotweetid",
+    "inreplytoid",
+    "totweetid",
+    "replytoid",
+    "parentid",
+    "referencedtweetsrepliedtoid",
+)
 _KNOWN = frozenset((*_TEXT, *_ID, *_REPLY, "mentions", "meta"))
 _ROUNDED = re.compile(r"\d[.,]\d+[Ee]\+\d\d")
 _MENTIONS = msgspec.json.Decoder(list[Mention], strict=False)

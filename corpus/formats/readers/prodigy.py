@@ -12,7 +12,7 @@ from corpus.records import Mention, Text
 
 # `ents` is spaCy's name for them.
 KEYS = ("spans", "ents")
-_BOOKKEEPING = frozenset({*KEYS, "tokens", "ner_tags", "answer", "_input_hash", "_task_hash", "_view_id"})
+_BOOKKEEPING = frozenset({*KEYS, "tokens", "answer", "_input_hash", "_task_hash", "_view_id"})
 
 
 class _Span(Struct):
@@ -36,7 +36,7 @@ def claims(row: Row) -> bool:
     spans = _spans(row)
     if spans:
         return isinstance(spans[0], dict) and spans[0].keys() >= {"start", "end", "label"}
-    return spans == [] or "_input_hash" in row or isinstance(row.get("tokens"), list)
+    return spans == [] or "_input_hash" in row or ("tokens" in row and row.get("answer") == "accept")
 
 
 def read(source: Source) -> Iterator[Text]:
@@ -44,7 +44,10 @@ def read(source: Source) -> Iterator[Text]:
 
 
 def _spans(row: Row) -> list[object] | None:
-    return next((row[name] for name in KEYS if isinstance(row.get(name), list)), None)
+    # spaCy keeps spans that may overlap in groups, of which "sc" is the usual one.
+    spans = row.get("spans")
+    found = (spans.get("sc") if isinstance(spans, dict) else spans, row.get("ents"))
+    return next((each for each in found if isinstance(each, list)), None)
 
 
 def parse(row: Row) -> Text:

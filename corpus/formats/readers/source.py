@@ -63,12 +63,28 @@ class Source:
 
     @cached_property
     def samples(self) -> list[Row]:
-        """The first JSON objects."""
-        found = []
-        with suppress(Refusal):
-            for _, raw in islice(json_values(self.path, self.head, iter(())), _SAMPLES if self.is_json else 0):
-                with suppress(msgspec.DecodeError, RecursionError):
-                    found.append(msgspec.json.decode(raw, type=Row))
+        """The first JSON objects. The head grows to hold them."""
+        found: list[Row] = []
+        taken: list[str] = []
+        unreadable: list[Refusal] = []
+
+        def more() -> Iterator[str]:
+            try:
+                while not found and (chunk := next(self._chunks, None)) is not None:
+                    taken.append(chunk)
+                    yield chunk
+            except Refusal as error:
+                unreadable.append(error)
+
+        if self.is_json:
+            # Faults in the JSON are met again when it is read.
+            with suppress(Refusal):
+                for _, raw in islice(json_values(self.path, self.head, more()), _SAMPLES):
+                    with suppress(msgspec.DecodeError, RecursionError):
+                        found.append(msgspec.json.decode(raw, type=Row))
+        if unreadable:
+            raise unreadable[0]
+        self.head += "".join(taken)
         return found
 
     def lines(self) -> Iterator[str]:
