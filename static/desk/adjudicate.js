@@ -152,7 +152,7 @@ function show() {
   const { items } = docket.now;
   board.paint([
     ...items.map(({ label, decision }, index) =>
-      highlight(types, label, index === at && !selection ? `${decision} outlined` : decision, typeName(decision)),
+      highlight(types, label, index === at && !selection ? `${decision} current` : decision, typeName(decision)),
     ),
     ...(selection ? [{ ...selection, kind: "selected", label: "Selected" }] : []),
   ]);

@@ -106,10 +106,12 @@ function legend() {
 words.forEach((word, position) => {
   const { marked, able } = shares[position];
   tint(word, shares[position]);
-  if (marked) word.dataset.count = `${marked}/${able}`;
   // The gap takes only the marks that cross it, which shows where spans end.
   const gap = word.previousElementSibling;
-  if (position && gap instanceof HTMLElement) tint(gap, shareOf(markers, between(position - 1, position)));
+  const across = shareOf(markers, between(position - 1, position));
+  if (gap instanceof HTMLElement) tint(gap, across);
+  const continues = across.marked === marked && shares[position - 1]?.marked === marked;
+  if (marked && !continues) word.dataset.count = `${marked}/${able}`;
 });
 for (const [index, chooser] of choosers.entries()) {
   chooser.addEventListener("click", () => outline(outlined === markers[index] ? undefined : markers[index]));
