@@ -13,6 +13,7 @@ participants = Table(
     owner("project_id", "projects.id"),
     owner("player_id", "players.id", nullable=True, index=True),
     Column("token_hash", Words, unique=True),
+    Column("token_start", Words),  # enough for the researcher to tell whose link it was
     Column("prolific_id", Words),
     Column("study_id", Words),
     Column("session_id", Words),

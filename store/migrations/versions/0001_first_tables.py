@@ -196,6 +196,7 @@ def upgrade() -> None:
         sa.Column("project_id", sa.Integer(), nullable=False),
         sa.Column("player_id", RowId, nullable=True),
         sa.Column("token_hash", Words, nullable=True),
+        sa.Column("token_start", Words, nullable=True),
         sa.Column("prolific_id", Words, nullable=True),
         sa.Column("study_id", Words, nullable=True),
         sa.Column("session_id", Words, nullable=True),
