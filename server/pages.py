@@ -161,6 +161,6 @@ async def prolific_link(key: str) -> ResponseReturnValue:
         needed = study and study.matches
         return await render_template("participants/welcome.html", project=project, needed=needed, standing=so_far)
     _count_new_guest()
-    if signin := await database.run(participants.enter_from_prolific, project, ids, visitor):
-        return signed_in_at(f"/p/{project.key}/play?start", signin)
-    abort(403, "You have given your player a password. Sign in, then open this link again.")
+    if (signin := await database.run(participants.enter_from_prolific, project, ids, visitor)) is None:
+        abort(403, "You have given your player a password. Sign in, then open this link again.")
+    return signed_in_at(f"/p/{project.key}/play?start", signin)

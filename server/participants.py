@@ -41,7 +41,7 @@ class Standing(Struct, omit_defaults=True):
 
 
 class Work(Struct):
-    number: int
+    token_start: str | None
     prolific_id: str | None
     study_id: str | None
     pseudonym: str
@@ -61,11 +61,12 @@ def may_play(db: Connection, project: Project, player: Player | None) -> bool:
 
 
 def make_links(db: Connection, project: Project, count: int) -> list[str]:
-    """Their tokens, of which only hashes are kept."""
+    """Their tokens, which are not kept whole."""
     if not 1 <= count <= MOST_LINKS:
         raise Refusal(f"Ask for 1 to {MOST_LINKS:,} links at a time.")
     tokens = [secrets.token_hex(16) for _ in range(count)]
-    db.execute(insert(participants), [{"project_id": project.id, "token_hash": _hash(token)} for token in tokens])
+    rows = [{"project_id": project.id, "token_hash": _hash(token), "token_start": token[:6]} for token in tokens]
+    db.execute(insert(participants), rows)
     return tokens
 
 
@@ -154,10 +155,10 @@ def list_work(db: Connection, project: Project) -> list[Work]:
         func.sum(case((steps.c.gap <= _LONGEST_GAP, steps.c.gap), else_=0)),
     ).group_by(steps.c.member_id)
     effort = {member: (answers, seconds / 60) for member, answers, seconds in db.execute(totals)}
-    listed = recruited.add_columns(participants.c.id, participants.c.prolific_id, participants.c.study_id)
+    listed = recruited.add_columns(participants.c.token_start, participants.c.prolific_id, participants.c.study_id)
     return [
-        Work(number, prolific_id, study, accounts.pseudonym(member), played.get(member, 0), *effort.get(member, (0, 0)))
-        for member, number, prolific_id, study in db.execute(listed.order_by(participants.c.arrived_at))
+        Work(start, prolific_id, study, accounts.pseudonym(member), played.get(member, 0), *effort.get(member, (0, 0)))
+        for member, start, prolific_id, study in db.execute(listed.order_by(participants.c.arrived_at))
     ]
 
 

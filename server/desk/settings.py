@@ -52,7 +52,8 @@ async def settings_page(
     _, player = await admit(project.id)
     values = msgspec.to_builtins(project.settings) | {"public": project.public}
     values |= {name: str(values[name]).lower() for name in _SWITCHES}
-    values |= {"types": "\n".join(project.settings.types), "guidelines": "\n\n".join(project.settings.guidelines)}
+    values["types"] = "\n".join(map(_one_line, project.settings.types))
+    values["guidelines"] = "\n\n".join(project.settings.guidelines)
     page = await render(
         "settings",
         project,
@@ -95,8 +96,14 @@ def _save(db: Connection, project: Project, player: Player, typed: Mapping[str, 
     change_settings(db, project.id, values)
 
 
+def _one_line(words: str) -> str:
+    return " ".join(words.split())
+
+
 def _types(db: Connection, project: Project, typed: str) -> list[str]:
-    types = [" ".join(line.split()) for line in typed.split("\n") if line.strip()]
+    # An imported type may be spaced in ways that a form does not keep.
+    known = {_one_line(type): type for type in project.settings.types}
+    types = [known.get(line, line) for line in map(_one_line, typed.split("\n")) if line]
     if not types or any(len(type) > LONGEST_TYPE for type in types):
         raise Refusal(f"Give at least one type, each on a line of up to {LONGEST_TYPE} characters.")
     if len({key(type) or type for type in types}) < len(types):

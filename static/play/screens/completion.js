@@ -4,7 +4,8 @@ import { el, fill } from "../../dom.js";
 
 const RETRY_MS = 3000;
 
-export function completionCard() {
+/** @param {HTMLElement} again the button that is the main one until the study is done */
+export function completionCard(again) {
   const address = document.querySelector("meta[name=standing]")?.getAttribute("content");
   if (!address) return undefined;
   const card = el("div", { role: "status" });
@@ -14,6 +15,7 @@ export function completionCard() {
       const standing = await (await fetch(address)).json();
       if (!standing) return;
       const { played, needed, completion } = standing;
+      if (completion) again.classList.remove("primary", "big");
       fill(
         card,
         completion

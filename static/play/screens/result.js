@@ -42,7 +42,7 @@ export function resultScreen(session, { mode, past, now }, types) {
         : el("div", { class: "prize pending" }, String(now.pending), el("small", {}, " pending")),
       el("p", { class: "lede" }, summary.filter(Boolean).join(" ")),
       el("ol", { class: "tiles", "aria-label": "Points by round" }, ...past.map(tile)),
-      completionCard(),
+      completionCard(again),
       el("div", { class: "actions" }, again, homeButton(session)),
       taught,
       standing,

@@ -1,4 +1,4 @@
-/** Buttons that copy the field named by their `data-copy`. */
+/** Buttons that copy the field named by their `data-copy`, or ask their `data-confirm` first. */
 
 import { byId } from "../dom.js";
 
@@ -16,5 +16,11 @@ for (const button of document.querySelectorAll("button[data-copy]")) {
       button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
     }
     setTimeout(() => button.replaceChildren("Copy"), SHOWN_MS);
+  });
+}
+
+for (const button of document.querySelectorAll("button[data-confirm]")) {
+  button.addEventListener("click", (event) => {
+    if (!confirm(button.getAttribute("data-confirm") ?? "")) event.preventDefault();
   });
 }
