@@ -12,6 +12,7 @@ from corpus.formats.writers import WRITERS, Writer
 from corpus.records import Answer, Mention, Text
 from game.rows import ANSWER
 from kb.redirects import Redirects
+from server.labelling.batches import Labeller
 from server.labelling.dossiers import MENTIONS
 from server.labelling.refit import bring_up_to_date
 from store.projects import Project
@@ -38,7 +39,7 @@ def choose_writer(name: str, *, answers: bool = False, words: bool = True) -> Wr
 
 def export_texts(engine: Engine, project: Project, scope: Scope = "answered", *, words: bool = True) -> Iterator[Text]:
     """In the order of import. `answered` is reference texts and those that two voices have answered."""
-    bring_up_to_date(engine, project.id)
+    _update_labels(engine, project)
     query = select(*texts.c["id", "source_id", "body", "reply_to", "status", "given", "labels", "voices", "meta"])
     query = query.where(texts.c.project_id == project.id).order_by(texts.c.id)
     if scope == "finished":
@@ -77,6 +78,18 @@ def export_answers(engine: Engine, project: Project, *, words: bool = True) -> I
                 answer.taboo = _discreet(answer.taboo, public)
                 answer.vote = answer.vote and replace(answer.vote, options=_discreet(answer.vote.options, public))
             yield answer
+
+
+def _update_labels(engine: Engine, project: Project) -> None:
+    with engine.connect() as db:
+        move = db.scalar(
+            select(moves.c.id).join_from(members, moves).where(members.c.project_id == project.id).limit(1)
+        )
+    if move is None:
+        # No label rests on the model yet, and fitting it would read every reference text into memory.
+        Labeller(engine).catch_up()
+    else:
+        bring_up_to_date(engine, project.id)
 
 
 def _seen_by_all(db: Connection, project: Project) -> set[int]:
