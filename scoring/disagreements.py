@@ -14,8 +14,8 @@ from scoring.agreement.marks import mark_sums
 from scoring.spelling import same_entity
 from scoring.verdicts import Case
 
-# One type against another; words before or after a name; one wording as two entities; a name or not.
-Kind = Literal["type", "leading", "trailing", "entity", "missed"]
+# One type against another; words before or after a name; one wording as two entities or types; a name or not.
+Kind = Literal["type", "leading", "trailing", "wording", "missed"]
 
 _LEAST_TEXTS, _MOST_OF_A_KIND, _EXAMPLES = 2, 8, 3
 
@@ -91,8 +91,9 @@ def _clashes(case: Case) -> Iterator[_Clash]:
         words = case.text[slice(*span)]
         if len(types := Counter(mark.type for mark in marks)) > 1:
             yield _Clash("type", "", dict(types.most_common(2)), *span)
-        if len(entities := _entities(marks)) > 1:
-            yield _Clash("entity", words, dict(entities.most_common(2)), *span)
+        entities = _entities(marks)
+        if len(readings := entities if len(entities) > 1 else types) > 1:
+            yield _Clash("wording", words, dict(readings.most_common(2)), *span)
         # Taboo words could not be marked, so silence on them says nothing.
         if silent := sum(not any(map(marks[0].overlaps, (*each.mentions, *each.taboo))) for each in case.answers):
             yield _Clash("missed", words, {"marked": len(marks), "left unmarked": silent}, *span)

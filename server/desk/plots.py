@@ -1,4 +1,4 @@
-"""The overview's plots. Coordinates are percentages from the top left, so that a plot stretches and its text does not."""
+"""The overview's plots. Coordinates are percentages from the top left, so a plot stretches and its text does not."""
 
 import math
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from server.statistics.figures import Checks, Effort, HintRun, Progress
 
 _MOST_BARS = 16
 # A forecast further off than so many times the play so far would squeeze that out of sight.
-_FURTHEST = 4
+_FURTHEST = 20
 
 
 class Point(NamedTuple):

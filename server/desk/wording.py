@@ -24,6 +24,10 @@ def duration(seconds: float | None) -> str:
     return count(round(seconds / length), noun)
 
 
+def hours(amount: float) -> str:
+    return f"{amount:,.1f} hours" if amount >= 2 else duration(3600 * amount)
+
+
 def moment(at: float, span: float) -> str:
     """In UTC, as exactly as it takes to tell apart times within `span` seconds."""
     when = datetime.fromtimestamp(at, UTC)
