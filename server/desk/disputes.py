@@ -11,13 +11,19 @@ _MOST_ACTIVE = 500
 
 
 def is_stalled(db: Connection, project_id: int, text_id: int) -> bool:
-    return db.scalar(select(texts.c.id).where(texts.c.id == text_id, _stalled(db, project_id))) is not None
+    stalled = _stalled(_active_members(db, project_id))
+    return db.scalar(select(texts.c.id).where(texts.c.id == text_id, stalled)) is not None
 
 
 def next_disputed(db: Connection, project_id: int, text_id: int) -> int | None:
     """The next in the order of import, going round at the end."""
-    disputed = and_(texts.c.project_id == project_id, texts.c.status == "disputed")
-    kinds = disputed, _stalled(db, project_id)
+    active = _active_members(db, project_id)
+    # The newest player has seen few texts, and only those can be stalled.
+    few = select(moves.c.text_id).where(moves.c.member_id == max(active, default=0))
+    kinds = (
+        and_(texts.c.project_id == project_id, texts.c.status == "disputed"),
+        and_(texts.c.id.in_(few), _stalled(active)),
+    )
     for side in (texts.c.id > text_id, texts.c.id < text_id):
         firsts = (db.scalar(select(func.min(texts.c.id)).where(kind, side)) for kind in kinds)
         if found := [each for each in firsts if each]:
@@ -25,18 +31,18 @@ def next_disputed(db: Connection, project_id: int, text_id: int) -> int | None:
     return None
 
 
-def _stalled(db: Connection, project_id: int) -> ColumnElement[bool]:
-    """Open texts that two voices have answered and no active player is left for. Exports call them disputed."""
+def _active_members(db: Connection, project_id: int) -> list[int]:
     latest = select(moves.c.at).where(moves.c.member_id == members.c.id, _SHOWN).order_by(moves.c.id.desc()).limit(1)
     rows = db.execute(select(members.c.id, latest.scalar_subquery()).where(members.c.project_id == project_id))
     last = {member_id: at for member_id, at in rows if at is not None}
     since = max(last.values(), default=0) - ACTIVE_SECONDS
-    active = [member_id for member_id, at in last.items() if at >= since]
+    return [member_id for member_id, at in last.items() if at >= since]
+
+
+def _stalled(active: list[int]) -> ColumnElement[bool]:
+    """Open texts that two voices have answered and no active player is left for. Exports call them disputed."""
     if not 0 < len(active) <= _MOST_ACTIVE:
         return false()
-    # The newest player has seen few texts, and only those need counting.
-    few = select(moves.c.text_id).where(moves.c.member_id == max(active))
     viewers = select(func.count(moves.c.member_id.distinct()).filter(moves.c.member_id.in_(active)))
     viewers = viewers.where(moves.c.text_id == texts.c.id, _SHOWN)
-    waiting = texts.c.status == "open", texts.c.voices >= 2
-    return and_(texts.c.id.in_(few), *waiting, viewers.scalar_subquery() == len(active))
+    return and_(texts.c.status == "open", texts.c.voices >= 2, viewers.scalar_subquery() == len(active))

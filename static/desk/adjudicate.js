@@ -136,9 +136,9 @@ function showReadings() {
   const about = selection ?? current();
   const rows = readings.map((each, index) => {
     const key = !selection && index < DIGITS && String(index + 1);
-    const name = `Use ${wording(post, each.spot)}: ${reading(each.spot)}`;
-    const attributes = { class: "chip", "aria-label": name, "aria-keyshortcuts": key };
-    const use = button(attributes, () => put(each.spot), "Use", key && keycap(key));
+    const name = el("span", { class: "unseen" }, ` ${wording(post, each.spot)}: ${reading(each.spot)}`);
+    const attributes = { class: "chip", "aria-keyshortcuts": key };
+    const use = button(attributes, () => put(each.spot), "Use", name, key && keycap(key));
     const row = readingRow(sheet, each, use);
     row.classList.toggle("relevant", Boolean(about && overlap(about, each.spot)));
     return row;
@@ -165,7 +165,7 @@ function show() {
   outlook.textContent = !standing(docket.now).length
     ? "With no labels, the reference says that the text has no names. Pick a word to add one."
     : undecided
-      ? `That accepts the ${count(undecided, "undecided label")} too.`
+      ? `That also accepts ${count(undecided, "undecided label")}.`
       : "Then on to the next disputed text.";
 }
 
