@@ -4,6 +4,7 @@ from bisect import bisect
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Connection, func, or_, select
 
 from corpus.records import Mention
@@ -17,6 +18,8 @@ from store.projects import Project
 from store.tables import aliases, texts
 
 MOST_TEXTS = 2000
+# Thousands may have answered a check, and kappa lists their pairs.
+MOST_ANSWERS = 30
 _HINT_RUNS, _SHORTEST_RUN = 10, 20
 _STRIDE, _PRIME = 2_654_435_761, 4_294_967_291
 
@@ -27,7 +30,7 @@ class Drawn(NamedTuple):
 
     @property
     def cases(self) -> list[Case]:
-        return [dossier.case for dossier in self.dossiers]
+        return [replace(each.case, answers=each.case.answers[:MOST_ANSWERS]) for each in self.dossiers]
 
     def figures(self, sample: Sample | None, *, assisted: bool) -> AgreementFigures | None:
         if sample is None or not sample.compared_texts:

@@ -129,6 +129,8 @@ def test_the_figures_and_the_bound_on_their_sample(any_site, monkeypatch):
     # Three marks matched on one text, and none of the four on the others.
     assert found.blind_agreement.span_f1.value == pytest.approx(3 / 7)
     assert msgspec.json.decode(msgspec.json.encode(found))["players"][0]["player"] == "p1"
+    monkeypatch.setattr(sample, "MOST_ANSWERS", 2)
+    assert statistics(crowd).blind_agreement.answers == 6
     monkeypatch.setattr(sample, "MOST_TEXTS", 2)
     one, again = statistics(crowd).blind_agreement, statistics(crowd).blind_agreement
     assert (one.texts, one.out_of, one) == (2, 3, again)
