@@ -10,7 +10,7 @@ _LONGEST_ACRONYM = 4
 
 
 class Respelling:
-    """Makes "Ask Ada Okafor" of "Ask @AdaOkafor_9", and knows which word of the reading each part came from."""
+    """Makes "Ask Ada Lovelace" of "Ask @AdaLovelace_9", and knows which word of the reading each part came from."""
 
     def __init__(self, reading: Reading) -> None:
         self.owners: list[int] = []

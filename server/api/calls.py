@@ -1,16 +1,17 @@
 """The API's calls. Those that read or write files run the command of the same name."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
 
 import msgspec
-from corpus.formats.writers import WRITERS
 from msgspec import Meta, Struct
 from quart import Response, abort
 from sqlalchemy import Connection, select
 
+from corpus.formats.writers import WRITERS
 from corpus.records import Entity, Status, Text
 from kb.exporting import read_entities
 from kb.redirects import Redirects
@@ -18,13 +19,16 @@ from kb.search import search
 from server.api.endpoints import blueprint, endpoint
 from server.commands import run_command, started
 from server.context import services
+from server.desk.analysis import latest_statistics
 from server.labelling.dossiers import MENTIONS
-from server.statistics import Statistics, read_statistics
+from server.statistics import Statistics
 from server.uploads import save_upload
 from store.projects import Project
 from store.tables import entities, texts
 
 __all__ = ["blueprint"]
+
+_PATIENCE = 300
 
 Word = Annotated[str, Meta(max_length=500, pattern="^[^\\x00]*$")]
 Limit = Annotated[int, Meta(ge=1, le=1000)]
@@ -154,8 +158,12 @@ async def list_texts(project: Project, query: TextsQuery) -> TextPage:
 
 @endpoint("GET", "/statistics")
 async def statistics(project: Project, query: Nothing) -> Statistics:
-    """The figures of the desk's overview."""
-    return await services().database.run(read_statistics, project)
+    """The figures of the desk's overview. In a big project they may be some seconds old: see `made_at`."""
+    for _ in range(_PATIENCE):
+        if found := await latest_statistics(project):
+            return found
+        await asyncio.sleep(0.1)
+    abort(503, "The figures are still being worked out. Ask again shortly.")
 
 
 @endpoint("GET", "/kb/search")

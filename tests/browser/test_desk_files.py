@@ -15,7 +15,7 @@ POSTS = [
 
 async def sit_down(site, visit):
     with site.engine.begin() as db:
-        player = accounts.create_guest(db, "Dr Okafor")
+        player = accounts.create_guest(db, "Lab")
         accounts.appoint(db, player, "admin", None)
         token = accounts.sign_in(db, player)
     me = await visit("/")
