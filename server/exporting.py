@@ -5,13 +5,14 @@ from typing import Any, Literal
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import Connection, Engine, func, or_, select
+from sqlalchemy import Connection, Engine, or_, select
 
 from corpus.errors import Refusal
 from corpus.formats.writers import WRITERS, Writer
 from corpus.records import Answer, Mention, Text
 from game.rows import ANSWER
 from kb.redirects import Redirects
+from server.disputes import stalled_texts
 from server.labelling.batches import Labeller
 from server.labelling.dossiers import MENTIONS
 from server.labelling.refit import bring_up_to_date
@@ -20,8 +21,6 @@ from store.tables import entities, members, moves, texts
 
 Scope = Literal["answered", "finished", "all"]
 
-# Whoever answered this close to the project's last answer is an active player.
-ACTIVE_SECONDS = 7 * 86400
 _META = msgspec.json.Decoder(dict[str, Any])
 
 
@@ -47,7 +46,7 @@ def export_texts(engine: Engine, project: Project, scope: Scope = "answered", *,
     elif scope == "answered":
         query = query.where(or_(texts.c.status == "reference", texts.c.voices >= 2))
     with engine.connect() as db:
-        stalled, public = _seen_by_all(db, project), set() if words else _public_entities(db, project)
+        stalled, public = stalled_texts(db, project.id), set() if words else _public_entities(db, project)
         redirects = Redirects(db, project.id)
         rows = db.execution_options(yield_per=2000).execute(query)
         for text_id, source_id, body, reply_to, status, given, labels, voices, meta in rows:
@@ -90,20 +89,6 @@ def _update_labels(engine: Engine, project: Project) -> None:
         Labeller(engine).catch_up()
     else:
         bring_up_to_date(engine, project.id)
-
-
-def _seen_by_all(db: Connection, project: Project) -> set[int]:
-    """Open texts that two voices have answered and no active player is left for. A new player reopens them."""
-    shown = (moves.c.member_id == members.c.id, members.c.project_id == project.id, moves.c.kind != "skipped")
-    last = dict(db.execute(select(members.c.id, func.max(moves.c.at)).where(*shown).group_by(members.c.id)).all())
-    since = max(last.values(), default=0) - ACTIVE_SECONDS
-    active = {member_id for member_id, at in last.items() if at >= since}
-    seen: dict[int, set[int]] = {}
-    query = select(moves.c.text_id, moves.c.member_id).join_from(texts, moves).where(moves.c.kind != "skipped")
-    waiting = (texts.c.project_id == project.id, texts.c.status == "open", texts.c.voices >= 2)
-    for text_id, member_id in db.execute(query.where(*waiting)):
-        seen.setdefault(text_id, set()).add(member_id)
-    return {text_id for text_id, its_players in seen.items() if its_players >= active}
 
 
 def _public_entities(db: Connection, project: Project) -> set[str]:

@@ -1,6 +1,7 @@
 """The API's calls. Those that read or write files run the command of the same name."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,7 +29,7 @@ from store.tables import entities, texts
 
 __all__ = ["blueprint"]
 
-_PATIENCE = 300
+_PATIENCE_SECONDS = 30
 
 Word = Annotated[str, Meta(max_length=500, pattern="^[^\\x00]*$")]
 Limit = Annotated[int, Meta(ge=1, le=1000)]
@@ -159,11 +160,12 @@ async def list_texts(project: Project, query: TextsQuery) -> TextPage:
 @endpoint("GET", "/statistics")
 async def statistics(project: Project, query: Nothing) -> Statistics:
     """The figures of the desk's overview. In a big project they may be some seconds old: see `made_at`."""
-    for _ in range(_PATIENCE):
-        if found := await latest_statistics(project):
-            return found
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while (found := await latest_statistics(project)) is None:
+        if time.monotonic() > deadline:
+            abort(503, "The figures are still being worked out. Ask again shortly.")
         await asyncio.sleep(0.1)
-    abort(503, "The figures are still being worked out. Ask again shortly.")
+    return found
 
 
 @endpoint("GET", "/kb/search")

@@ -10,8 +10,8 @@ from corpus.records import Answer, Mention, Status
 from game.messages import Post, Spot
 from scoring.agreement import TextAgreement, measure_text
 from scoring.verdicts import Case
-from server.desk.disputes import is_stalled
 from server.desk.text_record import TextRecord
+from server.disputes import is_stalled
 from store.tables import members, moves, players, reports
 
 # A check may have thousands of answers, and kappa compares every pair.

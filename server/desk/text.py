@@ -12,9 +12,9 @@ from server.context import services
 from server.desk import adjudication
 from server.desk.access import PREFIX, admit, render
 from server.desk.adjudication import Outdated, Ruling
-from server.desk.disputes import next_disputed
 from server.desk.overlay import draw_sheet, read_facts
 from server.desk.text_record import read_record
+from server.disputes import next_disputed
 from store.projects import Project
 
 blueprint = Blueprint("desk_text", __name__, url_prefix=f"{PREFIX}/texts/<int(max={2**63 - 1}):text_id>")

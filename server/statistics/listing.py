@@ -2,8 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, case, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, case, func, or_, select
 
+from server.disputes import stalled_texts
 from store.tables import texts
 
 PAGE = 50
@@ -13,9 +14,7 @@ SORTS = ("disagreement", "time", "status", "import")
 
 t = texts.c
 _MEASURES = {"disagreement": t.disagreement, "time": t.seconds}
-_SHOWN = select(
-    *t["id", "source_id", "body", "status", "blind", "given", "labels", "answers", "disagreement", "seconds"]
-)
+_SHOWN = select(*t["id", "source_id", "body", "blind", "given", "labels", "answers", "disagreement", "seconds"])
 
 
 class Asked(NamedTuple):
@@ -44,31 +43,38 @@ def list_texts(db: Connection, project_id: int, asked: Asked) -> Listing:
     groups = db.execute(query.group_by(t.status)).all()
     if not groups:
         return Listing([], False, {})
+    counts = {group[0]: group[1] for group in groups}
+    status: ColumnElement[str] = t.status
+    if stalled := stalled_texts(db, project_id):
+        counts |= {"open": counts["open"] - len(stalled), "disputed": counts.get("disputed", 0) + len(stalled)}
+        status = case((t.id.in_(bindparam("stalled", list(stalled), literal_execute=True)), "disputed"), else_=t.status)
     first, last = min(group[2] for group in groups), max(group[3] for group in groups)
     # The sum keeps SQLite from jumping about by an index, which is several times slower than reading rows in order.
     scan = [t.id.between(first, last), t.project_id + 0 == project_id]
     ids: list[int] = []
     skip = (asked.page - 1) * PAGE
-    for where, order in _runs(db, project_id, scan, asked):
+    for where, order in _runs(db, project_id, scan, status, asked):
         found = db.scalars(select(t.id).where(*where).order_by(*order).offset(skip).limit(PAGE + 1 - len(ids))).all()
         ids += found
         if len(ids) > PAGE or asked.words:
             break
         skip = 0 if found or not skip else skip - (db.scalar(select(func.count()).where(*where)) or 0)
-    rows = {row.id: row for row in db.execute(_SHOWN.where(t.id.in_(ids[:PAGE])))}
-    return Listing([rows[id] for id in ids if id in rows], len(ids) > PAGE, {group[0]: group[1] for group in groups})
+    rows = {row.id: row for row in db.execute(_SHOWN.add_columns(status.label("status")).where(t.id.in_(ids[:PAGE])))}
+    return Listing([rows[id] for id in ids if id in rows], len(ids) > PAGE, counts)
 
 
-def _runs(db: Connection, project_id: int, scan: list[ColumnElement[bool]], asked: Asked) -> list[_Run]:
+def _runs(
+    db: Connection, project_id: int, scan: list[ColumnElement[bool]], status: ColumnElement[str], asked: Asked
+) -> list[_Run]:
     ours, measure = t.project_id == project_id, _MEASURES.get(asked.sort)
     # As an expression, so that SQLite does not prefer the index on status to the one that has the order.
-    wanted = [t.status.concat("") == asked.status] if asked.status else []
+    wanted = [status.concat("") == asked.status] if asked.status else []
     if asked.words:
         order: list[ColumnElement[Any]] = [t.id]
         if measure is not None:
             order = [measure.desc().nulls_last(), t.id]
         elif asked.sort == "status":
-            order = [case({status: place for place, status in enumerate(STATUSES)}, value=t.status), t.id]
+            order = [case({each: place for place, each in enumerate(STATUSES)}, value=status), t.id]
         return [_Run([*scan, *wanted, _matches(db, asked.words)], order)]
     if measure is not None:
         return [
@@ -76,7 +82,7 @@ def _runs(db: Connection, project_id: int, scan: list[ColumnElement[bool]], aske
             _Run([*scan, measure.is_(None), *wanted], [t.id]),
         ]
     if asked.sort == "status":
-        return [_Run([ours, t.status == each], [t.draw, t.id]) for each in STATUSES if asked.status in ("", each)]
+        return [_Run([ours, status == each], [t.draw, t.id]) for each in STATUSES if asked.status in ("", each)]
     return [_Run([*scan, *wanted], [t.id])]
 
 

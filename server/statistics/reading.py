@@ -22,7 +22,7 @@ def read_statistics(db: Connection, project: Project) -> Statistics:
     all_blind = all(answer.blind for case in drawn.cases for answer in case.answers)
     activity = read_activity(db, project.id)
     players = read_players(db, project.id, activity, everything.players if everything else [])
-    progress = read_progress(db, project.id, {member: each.last_at for member, each in activity.items()}, now)
+    progress = read_progress(db, project.id, now)
     return Statistics(
         made_at=now,
         seed=seed,

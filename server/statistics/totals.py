@@ -5,10 +5,10 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Integer, cast, func, select
 
+from server.disputes import stalled_texts
 from server.statistics.figures import Checks, Effort, Progress
-from store.tables import grades, members, moves, texts
+from store.tables import grades, members, texts
 
-# As in exports, whoever answered this close to the last answer is an active player.
 _WEEK = 7 * 86400
 _PROGRESS_STEPS, _CHECK_STEPS, _CHECKS_PER_STEP = 48, 12, 10
 # Fewer texts than this set no pace.
@@ -21,7 +21,7 @@ def ratio(part: float, whole: float) -> float | None:
     return part / whole if whole else None
 
 
-def read_progress(db: Connection, project_id: int, last_seen: dict[int, float], now: float) -> Progress:
+def read_progress(db: Connection, project_id: int, now: float) -> Progress:
     ours = t.project_id == project_id
     counts = dict(db.execute(select(t.status, func.count()).where(ours).group_by(t.status)).all())
     times = sorted(db.scalars(select(t.finished_at).where(ours, t.finished_at.is_not(None))))
@@ -41,23 +41,10 @@ def read_progress(db: Connection, project_id: int, last_seen: dict[int, float], 
         finished=counts.get("finished", 0),
         disputed=counts.get("disputed", 0),
         reference=counts.get("reference", 0),
-        stalled=_count_stalled(db, project_id, last_seen),
+        stalled=len(stalled_texts(db, project_id)),
         history=history,
         expected_finish=expected,
     )
-
-
-def _count_stalled(db: Connection, project_id: int, last_seen: dict[int, float]) -> int:
-    since = max(last_seen.values(), default=0) - _WEEK
-    active = [member_id for member_id, at in last_seen.items() if at >= since]
-    # No text stays open for that many players.
-    if not 0 < len(active) <= 2000:
-        return 0
-    seen = select(func.count(moves.c.member_id.distinct())).where(
-        moves.c.text_id == t.id, moves.c.kind != "skipped", (moves.c.member_id + 0).in_(active)
-    )
-    waiting = (t.project_id == project_id, t.status == "open", t.voices >= 2)
-    return db.scalar(select(func.count()).where(*waiting, seen.scalar_subquery() == len(active))) or 0
 
 
 def read_effort(db: Connection, project_id: int, players: int) -> Effort:

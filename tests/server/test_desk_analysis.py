@@ -152,9 +152,9 @@ def test_the_finish_is_expected_at_the_recent_pace(any_site):
     with any_site.engine.begin() as db:
         for place, id in enumerate(db.scalars(select(texts.c.id).limit(10)).all()):
             db.execute(update(texts).where(texts.c.id == id).values(status="finished", finished_at=1000 + 10 * place))
-        progress = read_progress(db, project.id, {}, now=1100)
+        progress = read_progress(db, project.id, now=1100)
         assert (progress.expected_finish, progress.history[-1]) == (1300, (1090, 10))
-        assert read_progress(db, project.id, {}, now=10**7).expected_finish is None
+        assert read_progress(db, project.id, now=10**7).expected_finish is None
 
 
 def test_one_address_that_holds_labels_back_is_named(any_site):

@@ -9,6 +9,7 @@ from kb.search import search
 from matchmaking.dealer import Pick
 from server.exporting import export_texts
 from server.importing import import_texts
+from server.statistics.listing import Asked, list_texts
 from store.revisions import mark_stale, next_revision
 from store.tables import moves, texts
 from tests.players import Crowd, mark
@@ -149,3 +150,14 @@ def test_a_vote_decides_between_two_spellings_before_one_enters_the_kb(start):
     crowd.mark("t0", bard())
     crowd.choose("t0", lambda spot: spot.entity and spot.entity.name == "William Shakespeare")
     assert names(crowd, "bard") == ["William Shakespeare"]
+
+
+def test_the_desks_list_agrees_with_exports_on_what_every_player_has_seen(start):
+    crowd = start(BARD, OSLO)
+    crowd.mark("t0", bard())
+    crowd.mark("t0")
+    with crowd.engine.connect() as db:
+        for asked in (Asked(status="disputed"), Asked(status="disputed", sort="status"), Asked("bard", sort="status")):
+            listing = list_texts(db, crowd.project.id, asked)
+            assert [(row.source_id, row.status) for row in listing.rows] == [("t0", "disputed")]
+            assert listing.counts == {"open": 1, "disputed": 1}

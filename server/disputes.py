@@ -1,13 +1,19 @@
-"""The texts that wait for a researcher, found one at a time."""
+"""The texts that wait for a researcher."""
 
 from sqlalchemy import ColumnElement, Connection, and_, false, func, select
 
-from server.exporting import ACTIVE_SECONDS
 from store.tables import members, moves, texts
 
+# Whoever answered this close to the project's last answer is an active player.
+ACTIVE_SECONDS = 7 * 86400
 _SHOWN = moves.c.kind != "skipped"
 # No open text has been shown to so many.
 _MOST_ACTIVE = 500
+
+
+def stalled_texts(db: Connection, project_id: int) -> set[int]:
+    """A new player reopens them."""
+    return set(db.scalars(select(texts.c.id).where(_all_stalled(_active_members(db, project_id)))))
 
 
 def is_stalled(db: Connection, project_id: int, text_id: int) -> bool:
@@ -17,16 +23,13 @@ def is_stalled(db: Connection, project_id: int, text_id: int) -> bool:
 
 def next_disputed(db: Connection, project_id: int, text_id: int) -> int | None:
     """The next in the order of import, going round at the end."""
-    active = _active_members(db, project_id)
-    # The newest player has seen few texts, and only those can be stalled.
-    few = select(moves.c.text_id).where(moves.c.member_id == max(active, default=0))
     kinds = (
         and_(texts.c.project_id == project_id, texts.c.status == "disputed"),
-        and_(texts.c.id.in_(few), _stalled(active)),
+        _all_stalled(_active_members(db, project_id)),
     )
     for side in (texts.c.id > text_id, texts.c.id < text_id):
         firsts = (db.scalar(select(func.min(texts.c.id)).where(kind, side)) for kind in kinds)
-        if found := [each for each in firsts if each]:
+        if found := [int(each) for each in firsts if each]:
             return min(found)
     return None
 
@@ -37,6 +40,12 @@ def _active_members(db: Connection, project_id: int) -> list[int]:
     last = {member_id: at for member_id, at in rows if at is not None}
     since = max(last.values(), default=0) - ACTIVE_SECONDS
     return [member_id for member_id, at in last.items() if at >= since]
+
+
+def _all_stalled(active: list[int]) -> ColumnElement[bool]:
+    # The newest player has seen few texts, and only those can be stalled.
+    few = select(moves.c.text_id).where(moves.c.member_id == max(active, default=0))
+    return and_(texts.c.id.in_(few), _stalled(active))
 
 
 def _stalled(active: list[int]) -> ColumnElement[bool]:
