@@ -41,6 +41,7 @@ TABLES = {
     "padded title": "Text,,\n,,\n" + TABLE,
     "empty rows": TABLE.replace("\n", "\n\n,,\n"),
     "letter case": TABLE.replace("id,text,reply_to", "ID,Text,Reply To"),
+    "pandas": TABLE.replace(",1\n", ",1.0\n"),
     "crlf": TABLE.replace("\n", "\r\n"),
     "utf-8 mark": TABLE.encode("utf-8-sig"),
     "utf-16": TABLE.encode("utf-16"),
@@ -271,3 +272,8 @@ def test_a_workbook_is_read_like_a_table(tmp_path):
     assert list(read_texts(workbook(path, ""))) == []
     with pytest.raises(Refusal, match="too big"):
         list(read_texts(workbook(path, cell("A1", "text") + cell("Z1000000", "stray"))))
+
+
+def test_our_export_for_datasets_comes_back_without_its_fillers(read):
+    row = {"id": "1", "text": "Ada", "reply_to": "", "status": "", "tokens": ["Ada"], "ner_tags": None}
+    assert read(lines(row | {"mentions": None, "meta": '{"a":1}'})) == [Text("1", "Ada", meta={"a": 1})]

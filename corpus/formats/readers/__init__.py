@@ -11,6 +11,7 @@ from corpus.formats.readers import (
     conll,
     delimited,
     doccano,
+    huggingface,
     label_studio,
     mastodon,
     plain,
@@ -41,6 +42,7 @@ READERS: dict[str, Reader] = {
     "mastodon": mastodon,
     "bluesky": bluesky,
     "label-studio": label_studio,
+    "huggingface": huggingface,
     "doccano": doccano,
     "prodigy": prodigy,
     "native": records,
@@ -49,7 +51,7 @@ READERS: dict[str, Reader] = {
     "tsv": delimited,
     "lines": plain,
 }
-_OTHER_NAMES = {"json": "native", "jsonl": "native", "twarc": "x-v2", "txt": "lines", "excel": "xlsx"}
+_OTHER_NAMES = {"json": "native", "jsonl": "native", "twarc": "x-v2", "txt": "lines", "spacy": "prodigy"}
 
 
 def open_texts(

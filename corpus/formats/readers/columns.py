@@ -114,7 +114,10 @@ def table_texts(source: Source, header: list[str], rows: Iterable[tuple[int, lis
         cells = [unescape(cell) for cell in cells] + [""] * (len(names) - len(cells))
         text = Text("" if text_id is None else cells[text_id].strip(), cells[words])
         if parent is not None:
-            text.reply_to = cells[parent].strip() or None
+            # pandas writes whole numbers with a point in a column that has gaps.
+            text.reply_to = cells[parent].strip().removesuffix(".0" if text.id.isdigit() else "") or None
+            if text.reply_to and _ROUNDED.fullmatch(text.reply_to):
+                source.notes.add("a spreadsheet rounded some parents' ids, so those threads are broken")
         if _ROUNDED.fullmatch(text.id):
             source.notes.add("a spreadsheet rounded some ids (like 1.23457E+18), so those texts got new ids")
             text.meta["rounded_id"], text.id = text.id, ""

@@ -27,7 +27,7 @@ def read(source: Source) -> Iterator[Text]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     def rows(name: str) -> Iterator[list[str]]:
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         return (list(map(_cell, cells)) for cells in (sheet.iter_rows() if sheet.height else ()))
 
     try:
