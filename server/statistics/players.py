@@ -1,7 +1,6 @@
 """Who has played, how well, and whether too many of them share an address."""
 
 from collections import Counter
-from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
@@ -19,28 +18,23 @@ _LATEST_ANSWERS = 500
 _TOO_MUCH = 0.6
 
 
-class Activity(NamedTuple):
-    answers: int
-    last_at: float
-
-
-def read_activity(db: Connection, project_id: int) -> dict[int, Activity]:
-    """By member, without the entry test."""
+def read_activity(db: Connection, project_id: int) -> dict[int, int]:
+    """Answers by member, without the entry test."""
     answers = func.count().filter(moves.c.kind == "answer", moves.c.text_id.is_not(None))
-    query = select(members.c.id, answers, func.max(moves.c.at)).join_from(members, moves)
+    query = select(members.c.id, answers).join_from(members, moves)
     query = query.where(members.c.project_id == project_id, moves.c.kind != "skipped").group_by(members.c.id)
-    return {member_id: Activity(count, at) for member_id, count, at in db.execute(query)}
+    return dict(db.execute(query).all())
 
 
 def read_players(
-    db: Connection, project_id: int, activity: dict[int, Activity], agreement: list[PlayerAgreement]
+    db: Connection, project_id: int, activity: dict[int, int], agreement: list[PlayerAgreement]
 ) -> list[PlayerFigures]:
     query = select(members.c.id, *(func.sum(grades.c[name]) for name in Grade._fields)).join_from(members, grades)
     query = query.where(members.c.project_id == project_id).group_by(members.c.id)
     totals = {member_id: Grade(*sums) for member_id, *sums in db.execute(query)}
     by_name = {each.player: each for each in agreement}
     found = []
-    for member_id, (answers, _) in sorted(activity.items()):
+    for member_id, answers in sorted(activity.items()):
         name, total = pseudonym(member_id), totals.get(member_id, Grade())
         kappa, texts = (by_name[name].kappa, by_name[name].texts) if name in by_name else (None, 0)
         checks = total.checks, total.checks_failed

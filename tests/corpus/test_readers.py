@@ -277,3 +277,9 @@ def test_a_workbook_is_read_like_a_table(tmp_path):
 def test_our_export_for_datasets_comes_back_without_its_fillers(read):
     row = {"id": "1", "text": "Ada", "reply_to": "", "status": "", "tokens": ["Ada"], "ner_tags": None}
     assert read(lines(row | {"mentions": None, "meta": '{"a":1}'})) == [Text("1", "Ada", meta={"a": 1})]
+
+
+def test_a_handles_own_sigil_is_no_mention_in_conll(tmp_path):
+    (tmp_path / "in.conll").write_text("@\tB-ORG\nnasa\tB-ORG\nin\tO\n@\tB-LOC\nOslo\tI-LOC\n")
+    [text] = read_texts(tmp_path / "in.conll")
+    assert [text.text[mention.start : mention.end] for mention in text.mentions] == ["nasa", "@ Oslo"]

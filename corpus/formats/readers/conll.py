@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, pairwise
 
 from corpus.errors import Refusal
 from corpus.formats.readers.source import Source
@@ -59,7 +59,10 @@ def _is_comment(line: str) -> bool:
 def _text(text_id: str, rows: list[tuple[str, str]]) -> Text:
     mentions: list[Mention] = []
     start, inside = 0, None
-    for word, tag in rows:
+    for (word, tag), (_, following) in pairwise([*rows, ("", "O")]):
+        # Some corpora tag a handle's @ as a mention of its own. Our own export, which has ids, means what it says.
+        if word in ("@", "#") and tag == following and tag[0] == "B" and not text_id:
+            tag = "O"
         end, type = start + len(word), tag[2:]
         if type and tag[0] in "IEL" and inside == type:
             mentions[-1] = Mention(mentions[-1].start, end, type)
