@@ -9,7 +9,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from msgspec.json import encode
-from sqlalchemy import Connection, insert
+from sqlalchemy import Connection, insert, select
 
 from bench.kb import scratch_database
 from corpus.records import DEFAULT_TYPES, Answer, Mention
@@ -20,7 +20,7 @@ from store import accounts
 from store.database import chunks, open_database
 from store.projects import create_project
 from store.settings import ProjectSettings
-from store.tables import grades, head, matches, moves, texts
+from store.tables import grades, head, matches, members, moves, participants, texts
 
 PLAYERS, TEXTS, ANSWERS_EACH = 5_000, 100_000, 5
 ROUNDS, DAYS, REQUESTS = 8, 60, 7
@@ -36,6 +36,13 @@ PAGES = (
     "texts?sort=import&status=reference",
     "texts?page=1900",
     "texts?sort=status&page=1700",
+    "texts/50000",
+    "texts/50000/adjudicate",
+    "participants",
+    "settings",
+    "import",
+    "export",
+    "tokens",
     "texts?q=oslo",
     "texts?q=nowhere",
     "texts?q=troms%C3%B8",
@@ -77,6 +84,8 @@ def fill(db: Connection, project_id: int) -> None:
     deals = ({"id": f"{n:021x}"} for n in range(count // ROUNDS))
     add(matches, deals, mode="ranked", deal=b"", text_ids=b"[]", started_at=start, **ours)
     add(moves, map(move, range(count)), seat=0, kind="answer", live=False, recorded=False)
+    recruits = db.execute(select(members.c.player_id, members.c.joined_at)).all()
+    add(participants, ({"player_id": id, "prolific_id": str(id), "arrived_at": at} for id, at in recruits), **ours)
     add(grades, map(grade, range(count)), digest=0)
     # Otherwise the labelling job would compete with what is measured.
     db.execute(head.update().values(last_move=count))

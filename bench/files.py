@@ -1,14 +1,17 @@
-"""Time and memory to import a big file: `python -m bench.files [POSTS] [FORMAT]...`."""
+"""Time and memory to import and export a big file during play: `python -m bench.files [POSTS] [FORMAT]...`."""
 
+import asyncio
 import csv
 import json
-import resource
 import sys
+import time
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
 from bench.measure import run_byname
+from tests.players import Tab
+from tests.site import Site
 
 _WORDS = ("Oslo", "wins", "again", "and", "Ada", "met", "the", "Hoosiers", "at", "NASA", "today", "🎉", "so,", "#news")
 
@@ -24,21 +27,31 @@ def write_posts(path: Path, count: int, format: str) -> None:
             out.writelines(json.dumps({"id": text_id, "text": words}) + "\n" for text_id, words in posts)
 
 
-def _cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+async def beside_a_match(site: Site, tab: Tab, *arguments: str) -> str:
+    """Runs the command while a player answers ten times a second, and gives its cost and their longest wait."""
+    command, waits = asyncio.create_task(asyncio.to_thread(run_byname, *arguments, cwd=site.folder)), []
+    while not command.done():
+        if tab.now is None or tab.now.over:
+            await tab.play(solo=True)
+        sent = time.perf_counter()
+        await tab.send(tab.move())
+        waits.append(time.perf_counter() - sent)
+        await tab.reveal()
+        await asyncio.sleep(0.1)
+    return f"{await command} | {len(waits)} | {max(waits):.2f} s"
 
 
-def main(count: str = "1000000", *formats: str) -> None:
-    print("| Format | CPU | Time | Memory |\n|---|---|---|---|")
+async def main(count: str = "1000000", *formats: str) -> None:
+    print("| Command | Time | Memory | Answers meanwhile | Their longest wait |\n|---|---|---|---|---|")
     for format in formats or ("native", "csv"):
-        with TemporaryDirectory() as name:
-            folder = Path(name)
-            write_posts(folder / "posts", int(count), format)
-            before = _cpu_seconds()
-            cost = run_byname("import", "posts", cwd=folder)
-            print(f"| {format} | {_cpu_seconds() - before:.1f} s | {cost} |", flush=True)
+        with TemporaryDirectory() as name, Site(Path(name), f"sqlite:///{name}/byname.db") as site:
+            write_posts(site.folder / "posts", int(count), format)
+            project = site.project([f"An earlier post, number {n}" for n in range(1000)])
+            site.serve()
+            tab = await Tab(site, project).open()
+            for command in (["import", "posts"], ["export", "--all", "--format", format, "-o", "out"]):
+                print(f"| `{command[0]}`, {format} | {await beside_a_match(site, tab, *command)} |", flush=True)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    asyncio.run(main(*sys.argv[1:]))

@@ -3,7 +3,6 @@
 import re
 import secrets
 import time
-from hashlib import sha256
 from random import Random
 
 from msgspec import Struct
@@ -22,6 +21,7 @@ MOST_LINKS = 1000
 PROLIFIC_WORD = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 _COMPLETION = "https://app.prolific.com/submissions/complete?cc="
 # Reveals and waiting count as work. A longer gap between two moves is a break.
+PAGE = 300
 _LONGEST_GAP = 300
 _LEFT = ("left", "skipped")
 
@@ -65,7 +65,10 @@ def make_links(db: Connection, project: Project, count: int) -> list[str]:
     if not 1 <= count <= MOST_LINKS:
         raise Refusal(f"Ask for 1 to {MOST_LINKS:,} links at a time.")
     tokens = [secrets.token_hex(16) for _ in range(count)]
-    rows = [{"project_id": project.id, "token_hash": _hash(token), "token_start": token[:6]} for token in tokens]
+    rows = [
+        {"project_id": project.id, "token_hash": accounts.hash_token(token), "token_start": token[:6]}
+        for token in tokens
+    ]
     db.execute(insert(participants), rows)
     return tokens
 
@@ -80,13 +83,13 @@ def withdraw_unused_links(db: Connection, project: Project) -> None:
 
 def find_link(db: Connection, token: str) -> tuple[Project, int | None] | None:
     """The link's project, and the id of the player that it has made."""
-    row = db.execute(select(participants).where(participants.c.token_hash == _hash(token))).first()
+    row = db.execute(select(participants).where(participants.c.token_hash == accounts.hash_token(token))).first()
     return (project_by_id(db, row.project_id), row.player_id) if row else None
 
 
 def spend_link(db: Connection, project: Project, token: str) -> str | None:
     """The new player's sign-in token, or None if someone else came first."""
-    claim = update(participants).where(participants.c.token_hash == _hash(token), *_unused(project))
+    claim = update(participants).where(participants.c.token_hash == accounts.hash_token(token), *_unused(project))
     number = db.scalar(claim.values(arrived_at=time.time()).returning(participants.c.id))
     return None if number is None else _enter(db, project, _new_player(db, number))
 
@@ -143,8 +146,12 @@ def standing(db: Connection, project: Project, player: Player | None, prolific_i
     return Standing(played, study.matches, _COMPLETION + study.code if played >= study.matches else None)
 
 
-def list_work(db: Connection, project: Project) -> list[Work]:
-    recruited = _members(project)
+def list_work(db: Connection, project: Project, page: int = 1) -> list[Work]:
+    """One page, in the order of arrival."""
+    in_order = _members(project).order_by(participants.c.arrived_at, participants.c.id)
+    recruited = _members(project).where(
+        members.c.id.in_(db.scalars(in_order.offset((page - 1) * PAGE).limit(PAGE)).all())
+    )
     played = _matches_played(db, recruited)
     gap = moves.c.at - func.lag(moves.c.at).over(partition_by=moves.c.member_id, order_by=moves.c.at)
     made = select(moves.c.member_id, moves.c.kind, gap.label("gap"))
@@ -197,7 +204,3 @@ def _is(project: Project, player: Player) -> tuple[ColumnElement[bool], ...]:
 
 def _unused(project: Project) -> tuple[ColumnElement[bool], ...]:
     return participants.c.project_id == project.id, participants.c.arrived_at.is_(None)
-
-
-def _hash(token: str) -> str:
-    return sha256(token.encode()).hexdigest()

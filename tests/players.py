@@ -24,7 +24,7 @@ PATIENCE = 30
 def mark(text, words, type="PERSON", new=None, **more):
     """A Mark of some words, in a string or in a Post."""
     if not isinstance(text, str):
-        text = "".join(gap + word for gap, word in zip(text.gaps, text.words, strict=True))
+        text = words_of(text)
     start = text.index(words)
     return Mark(*Tokens(text).positions(start, start + len(words)), type, new=new and NewEntity(new), **more)
 
@@ -75,6 +75,21 @@ async def meet(site, project):
     await asyncio.gather(one.play(), other.play())
     assert one.now.match == other.now.match
     return one, other
+
+
+def words_of(post):
+    return "".join(gap + word for gap, word in zip(post.gaps, post.words, strict=True))
+
+
+async def play_out(tab, known=()):
+    """Marks what is known of each post, and nothing else. Returns the posts."""
+    truth, posts = {text.text: text.mentions for text in known}, []
+    while not tab.now.over:
+        posts.append(post := words_of(tab.view.post))
+        marks = (Mark(*Tokens(post).positions(m.start, m.end), m.type) for m in truth.get(post, ()))
+        await tab.send(tab.move(*marks))
+        await tab.reveal()
+    return posts
 
 
 class Crowd:

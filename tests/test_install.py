@@ -11,7 +11,9 @@ from urllib.request import urlopen
 
 import pytest
 
-from tests.players import Tab
+from corpus.formats import read_texts
+from game.entry import built_in_texts
+from tests.players import Tab, play_out
 
 ROOT = Path(__file__).parent.parent
 
@@ -46,6 +48,7 @@ async def test_the_demo_is_playable(tmp_path, source, way):
     run("venv/bin/pip", "install", "-q", "--no-compile", "-c", source / "requirements.txt", package, cwd=tmp_path)
     shutil.rmtree(source)
 
+    known = [*built_in_texts(), *read_texts(ROOT / "server" / "demo" / "reference.jsonl")]
     command = ["venv/bin/byname", "serve", "--demo", "--port", "0"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
         try:
@@ -53,9 +56,11 @@ async def test_the_demo_is_playable(tmp_path, source, way):
             for path in (f"/p/{key}", "/static/vendor/socket.io.esm.min.js", "/static/styles/play.css"):
                 assert urlopen(origin + path, timeout=30).status == 200
             tab = await Tab(SimpleNamespace(server=SimpleNamespace(port=int(port))), SimpleNamespace(key=key)).open()
-            await tab.play(solo=True)
+            assert (await tab.play()).match.mode == "entry"
+            await play_out(tab, known)
+            assert (await tab.play(solo=True)).match.mode == "ranked"
             await tab.send(tab.move())
-            assert (await tab.reveal()).partner.simulated
+            assert (await tab.reveal()).partner.kind in ("recorded", "machine")
         finally:
             server.terminate()
     assert (tmp_path / "byname-demo.db").exists()

@@ -11,6 +11,7 @@ from corpus.errors import Refusal
 from server import participants
 from server.context import services
 from server.desk.access import PREFIX, admit, render
+from server.desk.analysis import page_asked
 from store.projects import Project
 from store.revisions import next_revision
 from store.tables import projects
@@ -86,6 +87,8 @@ async def _page(project: Project, links: Sequence[str] = (), error: str = "") ->
         unused=await database.run(participants.count_unused_links, project),
         study=study,
         study_link=study and absolute(f"/prolific/{study.key}?{_PLACEHOLDERS}"),
-        work=await database.run(participants.list_work, project),
+        work=await database.run(participants.list_work, project, page_asked()),
+        page=page_asked(),
+        page_size=participants.PAGE,
     )
     return page, 400 if error else 200

@@ -10,24 +10,10 @@ from game.messages import News, Play, Report, Snapshot
 from server.importing import import_texts
 from server.standings import read_standings
 from store.tables import reports
-from tests.players import Crowd, Tab, mark, meet
+from tests.players import Crowd, Tab, mark, meet, play_out
 from tests.site import mention
 
 POSTS = [f"Post {number} is about the Bard" for number in range(12)]
-
-
-def words_of(post):
-    return "".join(gap + word for gap, word in zip(post.gaps, post.words, strict=True))
-
-
-async def play_out(tab, known=()):
-    """Marks what is known of each post, and nothing else. Returns the posts."""
-    truth, posts = {text.text: text.mentions for text in known}, []
-    while not tab.now.over:
-        posts.append(post := words_of(tab.view.post))
-        await tab.send(tab.move(*(mark(post, post[m.start : m.end], m.type) for m in truth.get(post, ()))))
-        await tab.reveal()
-    return posts
 
 
 async def test_answers_count_only_after_the_entry_test_and_a_miss_gets_other_texts(any_site):
