@@ -3,6 +3,7 @@
 import re
 import secrets
 import time
+from collections.abc import Sequence
 from random import Random
 
 from msgspec import Struct
@@ -21,7 +22,7 @@ MOST_LINKS = 1000
 PROLIFIC_WORD = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 _COMPLETION = "https://app.prolific.com/submissions/complete?cc="
 # Reveals and waiting count as work. A longer gap between two moves is a break.
-PAGE = 300
+PAGE = 100
 _LONGEST_GAP = 300
 _LEFT = ("left", "skipped")
 
@@ -149,9 +150,7 @@ def standing(db: Connection, project: Project, player: Player | None, prolific_i
 def list_work(db: Connection, project: Project, page: int = 1) -> list[Work]:
     """One page, in the order of arrival."""
     in_order = _members(project).order_by(participants.c.arrived_at, participants.c.id)
-    recruited = _members(project).where(
-        members.c.id.in_(db.scalars(in_order.offset((page - 1) * PAGE).limit(PAGE)).all())
-    )
+    recruited = db.scalars(in_order.offset((page - 1) * PAGE).limit(PAGE)).all()
     played = _matches_played(db, recruited)
     gap = moves.c.at - func.lag(moves.c.at).over(partition_by=moves.c.member_id, order_by=moves.c.at)
     made = select(moves.c.member_id, moves.c.kind, gap.label("gap"))
@@ -162,14 +161,16 @@ def list_work(db: Connection, project: Project, page: int = 1) -> list[Work]:
         func.sum(case((steps.c.gap <= _LONGEST_GAP, steps.c.gap), else_=0)),
     ).group_by(steps.c.member_id)
     effort = {member: (answers, seconds / 60) for member, answers, seconds in db.execute(totals)}
-    listed = recruited.add_columns(participants.c.token_start, participants.c.prolific_id, participants.c.study_id)
+    listed = in_order.where(members.c.id.in_(recruited)).add_columns(
+        participants.c.token_start, participants.c.prolific_id, participants.c.study_id
+    )
     return [
         Work(start, prolific_id, study, accounts.pseudonym(member), played.get(member, 0), *effort.get(member, (0, 0)))
-        for member, start, prolific_id, study in db.execute(listed.order_by(participants.c.arrived_at))
+        for member, start, prolific_id, study in db.execute(listed)
     ]
 
 
-def _matches_played(db: Connection, member_ids: Select[int]) -> dict[int, int]:
+def _matches_played(db: Connection, member_ids: Select[int] | Sequence[int]) -> dict[int, int]:
     """A match counts if it was played to its end with at least one answer. Entry tests and daily sets do not."""
     own = select(moves.c.id).where(moves.c.match_id == seats.c.match_id, moves.c.seat == seats.c.seat)
     query = (
