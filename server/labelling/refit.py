@@ -15,6 +15,7 @@ from store.tables import members, models, moves, projects, texts
 # A young model changes fast, and is cheap to fit. Later, growing by half keeps all fits' cost in line with the answers.
 _YOUNG, _YOUNG_GROWTH, _GROWTH, _LEAST = 5000, 1.1, 1.5, 100
 _CLOSING_TEXTS, _CLOSING_GROWTH, _CLOSING_LEAST = 60, 1.002, 10
+_QUICK_TO_FIT = 25_000
 # A quiet project is refitted anyway after this many seconds for each answer that it has, ten minutes at least.
 _REST_PER_ANSWER, _LEAST_REST = 0.05, 600
 
@@ -60,12 +61,12 @@ def refit(engine: Engine, project_id: int, since_cpu: float | None = None) -> No
 
 
 def bring_up_to_date(engine: Engine, project_id: int) -> None:
-    """Makes the labels what a fresh consensus over all the answers gives."""
+    """Takes every answer into the labels. A small project's model is fitted afresh, a big one's only when it is due."""
     Labeller(engine).catch_up()
     with engine.connect() as db:
         fitted = db.scalar(select(models.c.heard).where(models.c.project_id == project_id)) or 0
-        behind = fitted != project_by_id(db, project_id).heard
-    if behind:
+        heard = project_by_id(db, project_id).heard
+    if heard != fitted and (heard <= _QUICK_TO_FIT or heard >= fitted * _GROWTH):
         rebuild(engine, project_id)
 
 
