@@ -1,7 +1,6 @@
 """Matches as rows: the writes that store a step, and reading a match back."""
 
 import secrets
-import time
 
 import msgspec
 from sqlalchemy import Connection, bindparam, func, insert, select, update
@@ -10,8 +9,7 @@ from corpus.records import Answer
 from game.deal import Deal, Move
 from game.entry import result
 from game.match import Match, fold
-from store.database import upsert
-from store.tables import matches, members, moves, reports, seats
+from store.tables import matches, members, moves, seats
 from store.writer import Write
 
 _ADD_MATCH, _ADD_SEAT, _ADD_MOVE = insert(matches), insert(seats), insert(moves)
@@ -109,8 +107,3 @@ def subjects_seen(db: Connection, member_id: int) -> set[int]:
             select(subject).where(moves.c.member_id == member_id, moves.c.kind != "skipped", subject.is_not(None))
         )
     )
-
-
-def store_report(db: Connection, member_id: int, text_id: int, reason: str) -> None:
-    row = {"member_id": member_id, "text_id": text_id, "reason": reason, "at": time.time()}
-    db.execute(upsert(db, reports).on_conflict_do_nothing(), row)

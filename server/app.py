@@ -27,6 +27,7 @@ from server.desk import text as desk_text
 from server.knowledge import pages as kb_pages
 from server.knowledge import staff as kb_staff
 from server.labelling.supervisor import keep_running
+from server.moderation import pages as moderation_pages
 from server.play.sockets import Sockets
 from server.profiles import pages as profile_pages
 from server.settings import Settings
@@ -55,6 +56,7 @@ def create_app(settings: Settings, engine: Engine) -> Any:
     app.register_blueprint(kb_pages.blueprint)
     app.register_blueprint(kb_staff.blueprint)
     app.register_blueprint(profile_pages.blueprint)
+    app.register_blueprint(moderation_pages.blueprint)
     app.register_blueprint(calls.blueprint)
     app.register_blueprint(tokens.blueprint)
     app.register_blueprint(desk_overview.blueprint)

@@ -12,7 +12,7 @@ from scoring.agreement import TextAgreement, measure_text
 from scoring.verdicts import Case
 from server.desk.text_record import TextRecord
 from server.disputes import is_stalled
-from store.tables import members, moves, players, reports
+from store.tables import cases, members, moves, players, reports
 
 # A check may have thousands of answers, and kappa compares every pair.
 MOST_ANSWERS = 100
@@ -79,7 +79,7 @@ def draw_sheet(record: TextRecord, types: tuple[str, ...]) -> Sheet:
 def read_facts(db: Connection, record: TextRecord) -> Facts:
     dossier, named, markers = record.dossier, _named(record), _markers(record)
     stalled = dossier.status == "open" and is_stalled(db, dossier.project_id, dossier.text_id)
-    reported = select(reports.c.reason, func.count()).where(reports.c.text_id == dossier.text_id)
+    reported = select(reports.c.reason, func.count()).join(cases).where(cases.c.text_id == dossier.text_id)
     passes = select(players.c.name, moves.c.comment).select_from(moves.join(members).join(players))
     passes = passes.where(moves.c.text_id == dossier.text_id, moves.c.comment.is_not(None)).order_by(moves.c.id)
     comments = [(name, answer.comment) for name, answer in named if answer.comment]

@@ -15,7 +15,7 @@ from game.entry import result
 from game.match import Match
 from game.messages import AnyMove, Card, Me, News, Play, Promotion, Report, Snapshot
 from game.rounds import MarkRound
-from game.rows import daily_match, store_report
+from game.rows import daily_match
 from game.views import card, look_up, match_state, progress
 from matchmaking.known import DAY
 from matchmaking.lobby import Ticket, pair
@@ -27,6 +27,7 @@ from server.play.seating import Seating
 from server.play.sessions import Send, Session, befriend
 from server.tasks import Tasks
 from store.accounts import member_of
+from store.cases import file_report
 from store.projects import Project
 
 log = logging.getLogger("byname")
@@ -119,7 +120,9 @@ class Hall:
         if table is None or message.round > min(table.match.round, len(table.match.deal.rounds) - 1):
             raise Refusal("You have not seen that round.")
         if (text_id := table.match.deal.rounds[message.round].subject) > 0:
-            await self._database.run(store_report, session.seat.member_id, text_id, message.reason)
+            await self._database.run(
+                file_report, session.project_id, "text_id", text_id, session.seat.member_id, "post", message.reason, ""
+            )
 
     def search(self, session: Session, query: str) -> list[Card]:
         """Ranked for the post that the player has in front of them."""

@@ -31,6 +31,8 @@ class Session(Struct):
     sid: str
     tab: str
     token: str
+    # Who is signed in, also in a second tab.
+    player_id: int
     project_id: int
     seat: Seat
     # The same for friends, and for two tabs of one player. Their matches are unranked.
@@ -78,6 +80,7 @@ def open_session(db: Connection, sid: str, hello: Hello, token: str, address: st
         sid=sid,
         tab=hello.tab,
         token=token,
+        player_id=owner.player_id,
         project_id=project.id,
         seat=Seat(member_id, player.name, owner.voice or voice_of(project, owner.id, address)),
         circle=owner.voice or accounts.pseudonym(owner.id),

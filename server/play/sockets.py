@@ -96,6 +96,10 @@ class Sockets:
         for session in [session for session in self._sessions.values() if session.token == token]:
             await self.server.disconnect(session.sid)
 
+    async def close_player(self, player_id: int) -> None:
+        for session in [session for session in self._sessions.values() if session.player_id == player_id]:
+            await self.server.disconnect(session.sid)
+
     async def _connect(self, sid: str, environ: dict[str, Any], auth: object = None) -> None:
         try:
             hello = msgspec.convert(auth, Hello)

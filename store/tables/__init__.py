@@ -9,8 +9,9 @@ from store.tables.base import metadata
 from store.tables.curation_tables import changes, duplicates
 from store.tables.kb_tables import aliases, entities, evidence
 from store.tables.labelling_tables import head, models, stale
+from store.tables.moderation_tables import appeals, cases, reports, rulings
 from store.tables.participant_tables import participants, studies
-from store.tables.play_tables import dailies, grades, matches, moves, payouts, reports, seats
+from store.tables.play_tables import dailies, grades, matches, moves, payouts, seats
 from store.tables.projects_tables import projects, texts
 from store.tables.tagging_tables import guesses, lessons, tagging
 from store.tables.token_tables import api_tokens
@@ -18,6 +19,8 @@ from store.tables.token_tables import api_tokens
 __all__ = [
     "aliases",
     "api_tokens",
+    "appeals",
+    "cases",
     "changes",
     "dailies",
     "duplicates",
@@ -39,6 +42,7 @@ __all__ = [
     "projects",
     "reports",
     "roles",
+    "rulings",
     "seats",
     "signins",
     "stale",

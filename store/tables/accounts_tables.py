@@ -1,9 +1,9 @@
 """Players and staff."""
 
-from sqlalchemy import Boolean, Column, Double, Integer, Table, UniqueConstraint
+from sqlalchemy import BigInteger, Boolean, Column, Double, Integer, Table, UniqueConstraint
 
 from store.columns import RowId, Words
-from store.tables.base import metadata, owner, required
+from store.tables.base import metadata, owner, partial, required
 
 players = Table(
     "players",
@@ -57,6 +57,16 @@ members = Table(
     Column("voice", Words),  # shared with friends, once there are any
     Column("seen_at", Double),  # the end of the last visit
     required("on_boards", Boolean, default=True),
+    required("sees_screened", Boolean, default=False),  # has opted in to posts with slurs or spam
+    Column("address", Words),  # a keyed hash of the latest
+    # Moderators' rulings that stand.
+    required("muted", Boolean, default=False),  # their notes and descriptions are hidden from players
+    required("unranked", Boolean, default=False),
+    required("excluded", Boolean, default=False),  # their answers count for nothing
+    required("banned", Boolean, default=False),
+    Column("revision", BigInteger),
     UniqueConstraint("player_id", "project_id"),
+    partial("revision", where="revision IS NOT NULL"),
+    partial("project_id", where="excluded"),
     sqlite_autoincrement=True,
 )

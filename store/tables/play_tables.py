@@ -96,14 +96,3 @@ dailies = Table(
     Column("day", Integer, primary_key=True),  # since 1970, in UTC
     required("text_ids", LargeBinary),
 )
-
-reports = Table(
-    "reports",
-    metadata,
-    Column("id", RowId, primary_key=True),
-    owner("member_id", "members.id"),
-    owner("text_id", "texts.id"),
-    required("reason", Words),
-    required("at", Double),
-    UniqueConstraint("text_id", "member_id"),
-)

@@ -1,6 +1,6 @@
 """Projects and their texts."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, Table, UniqueConstraint
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, Table, UniqueConstraint, false
 
 from store.columns import RowId, Words
 from store.tables.base import metadata, owner, partial, required
@@ -34,6 +34,8 @@ texts = Table(
     required("draw", BigInteger),  # its place in the seeded random order
     required("blind", Boolean),
     required("reserved", Boolean),  # may serve as a check once it is finished, so no page may quote it
+    required("screened", Boolean, server_default=false()),  # has slurs or spam, so only players who opt in get it
+    required("held", Boolean, server_default=false()),  # out of play: reported and not yet reviewed, or removed
     Column("labels", LargeBinary),
     Column("voices", Integer),
     Column("brief", LargeBinary),  # what the dealer needs to know

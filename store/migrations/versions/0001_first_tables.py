@@ -174,11 +174,34 @@ def upgrade() -> None:
         sa.Column("voice", Words, nullable=True),
         sa.Column("seen_at", sa.Double(), nullable=True),
         sa.Column("on_boards", sa.Boolean(), nullable=False),
+        sa.Column("sees_screened", sa.Boolean(), nullable=False),
+        sa.Column("address", Words, nullable=True),
+        sa.Column("muted", sa.Boolean(), nullable=False),
+        sa.Column("unranked", sa.Boolean(), nullable=False),
+        sa.Column("excluded", sa.Boolean(), nullable=False),
+        sa.Column("banned", sa.Boolean(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=True),
         sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_members_player_id", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_members_project_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="pk_members"),
         sa.UniqueConstraint("player_id", "project_id", name="uq_members_player_id_project_id"),
         sqlite_autoincrement=True,
+    )
+    op.create_index(
+        "ix_members_project_id",
+        "members",
+        ["project_id"],
+        unique=False,
+        sqlite_where=sa.text("excluded = 1"),
+        postgresql_where=sa.text("excluded"),
+    )
+    op.create_index(
+        "ix_members_revision",
+        "members",
+        ["revision"],
+        unique=False,
+        sqlite_where=sa.text("revision IS NOT NULL"),
+        postgresql_where=sa.text("revision IS NOT NULL"),
     )
     op.create_table(
         "models",
@@ -260,6 +283,8 @@ def upgrade() -> None:
         sa.Column("draw", sa.BigInteger(), nullable=False),
         sa.Column("blind", sa.Boolean(), nullable=False),
         sa.Column("reserved", sa.Boolean(), nullable=False),
+        sa.Column("screened", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("held", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("labels", sa.LargeBinary(), nullable=True),
         sa.Column("voices", sa.Integer(), nullable=True),
         sa.Column("brief", sa.LargeBinary(), nullable=True),
@@ -336,6 +361,31 @@ def upgrade() -> None:
     )
     op.create_index("ix_aliases_project_id_revision", "aliases", ["project_id", "revision"], unique=False)
     op.create_table(
+        "cases",
+        sa.Column("id", RowId, nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("member_id", RowId, nullable=True),
+        sa.Column("text_id", RowId, nullable=True),
+        sa.Column("entity_id", Words, nullable=True),
+        sa.Column("open", sa.Boolean(), nullable=False),
+        sa.Column("signs", sa.LargeBinary(), nullable=False),
+        sa.Column("reviewed", sa.LargeBinary(), nullable=False),
+        sa.Column("suspicion", sa.Double(), nullable=False),
+        sa.Column("claimed_by", RowId, nullable=True),
+        sa.Column("opened_at", sa.Double(), nullable=False),
+        sa.Column("closed_at", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(["claimed_by"], ["players.id"], name="fk_cases_claimed_by", ondelete="SET NULL"),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name="fk_cases_member_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_cases_project_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["text_id"], ["texts.id"], name="fk_cases_text_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_cases"),
+        sa.UniqueConstraint("member_id", name="uq_cases_member_id"),
+        sa.UniqueConstraint("project_id", "entity_id", name="uq_cases_project_id_entity_id"),
+        sa.UniqueConstraint("text_id", name="uq_cases_text_id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_cases_project_id_open", "cases", ["project_id", "open"], unique=False)
+    op.create_table(
         "evidence",
         sa.Column("text_id", RowId, nullable=False),
         sa.Column("place", sa.Integer(), nullable=False),
@@ -396,18 +446,6 @@ def upgrade() -> None:
     op.create_index("ix_moves_member_id", "moves", ["member_id"], unique=False)
     op.create_index("ix_moves_text_id", "moves", ["text_id"], unique=False)
     op.create_table(
-        "reports",
-        sa.Column("id", RowId, nullable=False),
-        sa.Column("member_id", RowId, nullable=False),
-        sa.Column("text_id", RowId, nullable=False),
-        sa.Column("reason", Words, nullable=False),
-        sa.Column("at", sa.Double(), nullable=False),
-        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name="fk_reports_member_id", ondelete="CASCADE"),
-        sa.ForeignKeyConstraint(["text_id"], ["texts.id"], name="fk_reports_text_id", ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("id", name="pk_reports"),
-        sa.UniqueConstraint("text_id", "member_id", name="uq_reports_text_id_member_id"),
-    )
-    op.create_table(
         "seats",
         sa.Column("match_id", Words, nullable=False),
         sa.Column("seat", sa.Integer(), nullable=False),
@@ -433,6 +471,14 @@ def upgrade() -> None:
         sa.Column("text_id", RowId, nullable=False),
         sa.ForeignKeyConstraint(["text_id"], ["texts.id"], name="fk_stale_text_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("text_id", name="pk_stale"),
+    )
+    op.create_table(
+        "appeals",
+        sa.Column("case_id", RowId, nullable=False),
+        sa.Column("words", Words, nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["case_id"], ["cases.id"], name="fk_appeals_case_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("case_id", name="pk_appeals"),
     )
     op.create_table(
         "grades",
@@ -470,4 +516,39 @@ def upgrade() -> None:
     )
     op.create_index("ix_payouts_member_id", "payouts", ["member_id"], unique=False)
     op.create_index("ix_payouts_revision", "payouts", ["revision"], unique=False)
+    op.create_table(
+        "reports",
+        sa.Column("id", RowId, nullable=False),
+        sa.Column("case_id", RowId, nullable=False),
+        sa.Column("member_id", RowId, nullable=False),
+        sa.Column("about", Words, nullable=False),
+        sa.Column("reason", Words, nullable=False),
+        sa.Column("quote", Words, nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["case_id"], ["cases.id"], name="fk_reports_case_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name="fk_reports_member_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_reports"),
+        sa.UniqueConstraint("case_id", "member_id", "about", name="uq_reports_case_id_member_id_about"),
+    )
+    op.create_index("ix_reports_member_id", "reports", ["member_id"], unique=False)
+    op.create_table(
+        "rulings",
+        sa.Column("id", RowId, nullable=False),
+        sa.Column("case_id", RowId, nullable=False),
+        sa.Column("player_id", RowId, nullable=True),
+        sa.Column("action", Words, nullable=False),
+        sa.Column("reason", Words, nullable=False),
+        sa.Column("undo", sa.LargeBinary(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.Column("seen_at", sa.Double(), nullable=True),
+        sa.Column("undone_by", RowId, nullable=True),
+        sa.Column("undone_reason", Words, nullable=True),
+        sa.Column("undone_at", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(["case_id"], ["cases.id"], name="fk_rulings_case_id", ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_rulings_player_id", ondelete="SET NULL"),
+        sa.ForeignKeyConstraint(["undone_by"], ["players.id"], name="fk_rulings_undone_by", ondelete="SET NULL"),
+        sa.PrimaryKeyConstraint("id", name="pk_rulings"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_rulings_case_id", "rulings", ["case_id"], unique=False)
     op.execute("INSERT INTO head (id, revision, last_move) VALUES (1, 0, 0)")

@@ -1,0 +1,1 @@
+"""Signs of cheating. They open cases, and never punish anyone by themselves."""

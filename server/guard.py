@@ -1,0 +1,108 @@
+"""Every route's three rules, declared where it is and enforced here: who may call it, how often, and with what."""
+
+from collections.abc import Awaitable, Callable
+from functools import wraps
+from typing import Any, Literal, NamedTuple, TypeVar, get_type_hints
+
+import msgspec
+from limits import RateLimitItemPerMinute
+from quart import Response, abort, request
+from sqlalchemy import Connection
+
+from server.accounts.signins import current_player
+from server.context import services
+from store import accounts
+from store.accounts import Player
+from store.projects import Project, list_projects
+from store.tables import projects
+
+Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
+
+# The last three need the route's `project_id`, and admins pass them all. `staff` is a researcher or a moderator.
+Who = Literal["anyone", "player", "admin", "researcher", "moderator", "staff"]
+
+# The database refuses a larger number with an error.
+PROJECT = "<int(max=2147483647):project_id>"
+
+
+class Budget(NamedTuple):
+    """Requests a minute. An address has room for a lecture hall, in which nobody may be signed in yet."""
+
+    name: str
+    player: int
+    address: int
+
+
+READS = Budget("reads", 600, 30_000)
+WRITES = Budget("writes", 240, 6000)
+# Those that hash a password, start a process, or pass over all that a player or a project has.
+COSTLY = Budget("costly", 60, 600)
+
+
+class Rule(NamedTuple):
+    who: str
+    budget: Budget
+    # What the query and the form must fit. None for a route that reads neither.
+    given: Any
+
+
+def guarded(who: Who, budget: Budget) -> Callable[[Handler], Handler]:
+    """Goes below the route's decorator. The handler may name any of these parameters, beside the path's own:
+
+    `player`, who is signed in; `project`, in place of `project_id`, for the roles that need one; and `given`,
+    annotated with the Struct that the query and the form are converted to. A field of a list type takes repeats.
+    """
+
+    def guard(handler: Handler) -> Handler:
+        wanted = get_type_hints(handler)
+
+        @wraps(handler)
+        async def view(**path: Any) -> Any:
+            spend(budget.name, request.remote_addr or "", budget.address)
+            if player := await current_player():
+                spend(budget.name, player.id, budget.player)
+            elif who != "anyone":
+                abort(Response(status=303, headers={"Location": "/signin"}))
+            if player and who not in ("anyone", "player"):
+                project = await services().database.run(_admit, player, who, path.get("project_id"))
+                if "project" in wanted:
+                    del path["project_id"]
+                    path["project"] = project
+            if "player" in wanted:
+                path["player"] = player
+            if "given" in wanted:
+                path["given"] = await _read(wanted["given"])
+            return await handler(**path)
+
+        view.rule = Rule(who, budget, wanted.get("given"))  # type: ignore[attr-defined]
+        return view  # type: ignore[return-value]
+
+    return guard
+
+
+def spend(what: str, who: str | int, per_minute: int) -> None:
+    allowance = RateLimitItemPerMinute(max(round(per_minute * services().settings.clock_speed), 1))
+    if not services().limiter.hit(allowance, what, repr(who)):
+        abort(429, "Too many requests have come from you or your network. Wait a minute.")
+
+
+def _admit(db: Connection, player: Player, who: Who, project_id: int | None) -> Project | None:
+    """To anyone without the role, the page does not exist."""
+    roles = accounts.roles_of(db, player)
+    enough = {"admin": (), "staff": ("researcher", "moderator")}.get(who, (who,))
+    allowed = ("admin", None) in roles or any((role, project_id) in roles for role in enough)
+    found = list_projects(db, projects.c.id == project_id) if allowed and project_id is not None else []
+    if not allowed or (project_id is not None and not found):
+        abort(404, "There is no page here that is open to you.")
+    return found[0] if found else None
+
+
+async def _read(kind: Any) -> Any:
+    values = await request.values if request.method == "POST" else request.args
+    fields = msgspec.structs.fields(kind)
+    lists = {field.encode_name for field in fields if getattr(field.type, "__origin__", None) is list}
+    try:
+        given = {name: values.getlist(name) if name in lists else values[name] for name in values}
+        return msgspec.convert(given, kind, strict=False)
+    except msgspec.ValidationError as error:
+        abort(400, f"That request is malformed: {str(error).replace('$.', '')}.")

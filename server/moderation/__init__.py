@@ -1,0 +1,1 @@
+"""Cases, the pages under /moderation, and what moderators do."""

@@ -1,0 +1,5 @@
+"""The pages under /moderation."""
+
+from quart import Blueprint
+
+blueprint = Blueprint("moderation", __name__)
