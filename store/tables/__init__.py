@@ -4,7 +4,7 @@ Moves are the truth and are never edited. Labels, briefs, evidence, promotions a
 A derived row carries the `revision` at which it last changed, so that a worker can follow changes with one number.
 """
 
-from store.tables.accounts_tables import invitations, members, players, roles, signins
+from store.tables.accounts_tables import barred_names, invitations, members, players, roles, signins
 from store.tables.base import metadata
 from store.tables.curation_tables import changes, duplicates
 from store.tables.kb_tables import aliases, entities, evidence
@@ -20,6 +20,7 @@ __all__ = [
     "aliases",
     "api_tokens",
     "appeals",
+    "barred_names",
     "cases",
     "changes",
     "dailies",

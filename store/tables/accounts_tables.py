@@ -1,6 +1,6 @@
 """Players and staff."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Integer, Table, UniqueConstraint
+from sqlalchemy import BigInteger, Boolean, CheckConstraint, Column, Double, Integer, Table, UniqueConstraint
 
 from store.columns import RowId, Words
 from store.tables.base import metadata, owner, partial, required
@@ -15,8 +15,15 @@ players = Table(
     required("simulated", Boolean, default=False),
     owner("twin_of", "players.id", nullable=True, unique=True),  # whose second tab this is
     required("created_at", Double),
+    # A deleted account keeps its row, without a name, since its moves hang from it.
+    Column("deleted_at", Double),
+    required("erasing", Boolean, default=False),  # copies of its name may remain
+    partial("id", where="erasing"),
     sqlite_autoincrement=True,
 )
+
+# Hashes of the names that moderators took from accounts since deleted. Nobody may register them.
+barred_names = Table("barred_names", metadata, Column("name_hash", Words, primary_key=True))
 
 signins = Table(
     "signins",
@@ -64,6 +71,8 @@ members = Table(
     required("unranked", Boolean, default=False),
     required("excluded", Boolean, default=False),  # their answers count for nothing
     required("banned", Boolean, default=False),
+    required("withdrawn", Boolean, default=False),  # excluded for good, by their own choice
+    CheckConstraint("excluded OR NOT withdrawn", name="ck_members_withdrawn"),
     Column("revision", BigInteger),
     UniqueConstraint("player_id", "project_id"),
     partial("revision", where="revision IS NOT NULL"),

@@ -11,6 +11,11 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "barred_names",
+        sa.Column("name_hash", Words, nullable=False),
+        sa.PrimaryKeyConstraint("name_hash", name="pk_barred_names"),
+    )
+    op.create_table(
         "head",
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("revision", sa.BigInteger(), nullable=False),
@@ -26,11 +31,21 @@ def upgrade() -> None:
         sa.Column("simulated", sa.Boolean(), nullable=False),
         sa.Column("twin_of", RowId, nullable=True),
         sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("deleted_at", sa.Double(), nullable=True),
+        sa.Column("erasing", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["twin_of"], ["players.id"], name="fk_players_twin_of", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="pk_players"),
         sa.UniqueConstraint("login", name="uq_players_login"),
         sa.UniqueConstraint("twin_of", name="uq_players_twin_of"),
         sqlite_autoincrement=True,
+    )
+    op.create_index(
+        "ix_players_id",
+        "players",
+        ["id"],
+        unique=False,
+        sqlite_where=sa.text("erasing = 1"),
+        postgresql_where=sa.text("erasing"),
     )
     op.create_table(
         "projects",
@@ -180,7 +195,9 @@ def upgrade() -> None:
         sa.Column("unranked", sa.Boolean(), nullable=False),
         sa.Column("excluded", sa.Boolean(), nullable=False),
         sa.Column("banned", sa.Boolean(), nullable=False),
+        sa.Column("withdrawn", sa.Boolean(), nullable=False),
         sa.Column("revision", sa.BigInteger(), nullable=True),
+        sa.CheckConstraint("excluded OR NOT withdrawn", name="ck_members_withdrawn"),
         sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_members_player_id", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_members_project_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="pk_members"),
