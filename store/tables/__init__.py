@@ -11,13 +11,14 @@ from store.tables.kb_tables import aliases, entities, evidence
 from store.tables.labelling_tables import head, models, stale
 from store.tables.moderation_tables import appeals, cases, reports, rulings
 from store.tables.participant_tables import participants, studies
-from store.tables.play_tables import dailies, grades, matches, moves, payouts, seats
+from store.tables.play_tables import amends, dailies, grades, matches, moves, payouts, seats
 from store.tables.projects_tables import projects, texts
 from store.tables.tagging_tables import guesses, lessons, tagging
 from store.tables.token_tables import api_tokens
 
 __all__ = [
     "aliases",
+    "amends",
     "api_tokens",
     "appeals",
     "barred_names",

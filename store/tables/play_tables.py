@@ -61,6 +61,7 @@ moves = Table(
     Column("comment", Words),  # of a pass; an answer holds its own
     required("live", Boolean),  # the round has a second seat
     required("recorded", Boolean),  # the round has a recorded partner
+    Column("recording_of", BigInteger),  # that partner's member id, unless it is the known answer
     UniqueConstraint("match_id", "round", "seat"),
     partial("duplicate_id", where="duplicate_id IS NOT NULL"),
     sqlite_autoincrement=True,
@@ -86,6 +87,16 @@ grades = Table(
     required("at", Double),  # of the move
     required("digest", BigInteger),  # to tell whether it has changed
     *(required(name, Integer) for name in GRADE_COLUMNS),
+)
+
+# Members whose exclusion or muting, or the end of it, has yet to be worked through: see server.labelling.amends.
+amends = Table(
+    "amends",
+    metadata,
+    owner("member_id", "members.id", primary_key=True),
+    required("revision", BigInteger),
+    required("recount", Boolean),  # whose answers count has changed, and not only whose words show
+    required("due_at", Double),
 )
 
 # The texts of each day's daily set.

@@ -378,6 +378,15 @@ def upgrade() -> None:
     )
     op.create_index("ix_aliases_project_id_revision", "aliases", ["project_id", "revision"], unique=False)
     op.create_table(
+        "amends",
+        sa.Column("member_id", RowId, nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("recount", sa.Boolean(), nullable=False),
+        sa.Column("due_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name="fk_amends_member_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("member_id", name="pk_amends"),
+    )
+    op.create_table(
         "cases",
         sa.Column("id", RowId, nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
@@ -444,6 +453,7 @@ def upgrade() -> None:
         sa.Column("comment", Words, nullable=True),
         sa.Column("live", sa.Boolean(), nullable=False),
         sa.Column("recorded", sa.Boolean(), nullable=False),
+        sa.Column("recording_of", sa.BigInteger(), nullable=True),
         sa.ForeignKeyConstraint(["duplicate_id"], ["duplicates.id"], name="fk_moves_duplicate_id", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["match_id"], ["matches.id"], name="fk_moves_match_id", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["member_id"], ["members.id"], name="fk_moves_member_id", ondelete="CASCADE"),
