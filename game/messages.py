@@ -291,6 +291,13 @@ class Snapshot(Struct, omit_defaults=True):
     match: MatchState | None = None
 
 
+class Closed(Struct):
+    """`closed`: the server is about to end this connection, and another would be refused."""
+
+    # `banned`, `link` (the play link was renewed) or `sign-in`.
+    reason: str
+
+
 class Promotion(Struct):
     alias: str
     entity: Card

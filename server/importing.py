@@ -16,6 +16,7 @@ from sqlalchemy import Connection, Engine, bindparam, delete, insert, select, up
 from corpus.errors import Refusal
 from corpus.names import key
 from corpus.records import Mention, Text
+from corpus.screening import is_screened
 from corpus.types import TypeMap
 from kb.catalog import Entry
 from kb.ids import given_id
@@ -28,7 +29,10 @@ from store.tables import projects, texts
 _KNOWN = select(texts.c.source_id, texts.c.id, texts.c.body, texts.c.status, texts.c.given).where(
     texts.c.project_id == bindparam("project"), texts.c.source_id.in_(bindparam("ids"))
 )
-_COLUMNS = ("project_id", "source_id", "body", "reply_to", "meta", "given", "status", "draw", "blind", "reserved")
+_COLUMNS = (
+    *("project_id", "source_id", "body", "reply_to", "meta", "given"),
+    *("status", "draw", "blind", "reserved", "screened"),
+)
 _STATUS = _COLUMNS.index("status")
 _Row = tuple[Any, ...]
 # Every transaction rewrites much of the index of the random order, so fewer are cheaper; but players wait for each.
@@ -121,7 +125,8 @@ class _Intake:
         status, draw = "reference" if is_reference else "open", int.from_bytes(dice[:7])
         blind = not is_reference and int.from_bytes(dice[7:9]) < settings.blind_share * (1 << 16)
         reserved = dice[9] < settings.check_share * (1 << 8)
-        return self.project.id, text.id, text.text, text.reply_to, meta, given, status, draw, blind, reserved
+        screened = is_screened(text.text)
+        return self.project.id, text.id, text.text, text.reply_to, meta, given, status, draw, blind, reserved, screened
 
     def _mention(self, mention: Mention, named: dict[str, list[Entry]], is_reference: bool) -> Mention:
         type = self.types.resolve(mention.type)

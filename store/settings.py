@@ -42,6 +42,8 @@ class ProjectSettings(Struct, frozen=True):
     # The share of Mark rounds in which a player's hints hold a decoy.
     decoy_share: Share = 0.25
     entry_test: bool = True
+    # Whether posts with slurs or spam go only to players who opt in.
+    screen_posts: bool = True
     paused: bool = False
     # Whether only staff, and those who came by a participant link or from Prolific, may play.
     participants_only: bool = False

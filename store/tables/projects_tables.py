@@ -36,6 +36,7 @@ texts = Table(
     required("reserved", Boolean),  # may serve as a check once it is finished, so no page may quote it
     required("screened", Boolean, server_default=false()),  # has slurs or spam, so only players who opt in get it
     required("held", Boolean, server_default=false()),  # out of play: reported and not yet reviewed, or removed
+    Column("moderated", BigInteger),  # the revision at which either of those two last changed
     Column("labels", LargeBinary),
     Column("voices", Integer),
     Column("brief", LargeBinary),  # what the dealer needs to know
@@ -50,6 +51,10 @@ texts = Table(
     UniqueConstraint("project_id", "source_id"),
     Index(None, "project_id", "status", "draw"),
     partial("project_id", "revision", where="revision IS NOT NULL"),
+    partial("project_id", "moderated", where="moderated IS NOT NULL"),
+    partial("project_id", "status", "draw", "id", where="screened"),
+    partial("project_id", "status", where="held"),
+    partial("project_id", "reply_to", where="reply_to IS NOT NULL"),
     # Partial, so that an import does not pay for them.
     partial("project_id", "disagreement", "id", "status", where="disagreement IS NOT NULL"),
     partial("project_id", "seconds", "id", "status", where="seconds IS NOT NULL"),

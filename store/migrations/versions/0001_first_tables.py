@@ -302,6 +302,7 @@ def upgrade() -> None:
         sa.Column("reserved", sa.Boolean(), nullable=False),
         sa.Column("screened", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("held", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("moderated", sa.BigInteger(), nullable=True),
         sa.Column("labels", sa.LargeBinary(), nullable=True),
         sa.Column("voices", sa.Integer(), nullable=True),
         sa.Column("brief", sa.LargeBinary(), nullable=True),
@@ -326,6 +327,22 @@ def upgrade() -> None:
         postgresql_where=sa.text("disagreement IS NOT NULL"),
     )
     op.create_index(
+        "ix_texts_project_id_moderated",
+        "texts",
+        ["project_id", "moderated"],
+        unique=False,
+        sqlite_where=sa.text("moderated IS NOT NULL"),
+        postgresql_where=sa.text("moderated IS NOT NULL"),
+    )
+    op.create_index(
+        "ix_texts_project_id_reply_to",
+        "texts",
+        ["project_id", "reply_to"],
+        unique=False,
+        sqlite_where=sa.text("reply_to IS NOT NULL"),
+        postgresql_where=sa.text("reply_to IS NOT NULL"),
+    )
+    op.create_index(
         "ix_texts_project_id_revision",
         "texts",
         ["project_id", "revision"],
@@ -341,7 +358,23 @@ def upgrade() -> None:
         sqlite_where=sa.text("seconds IS NOT NULL"),
         postgresql_where=sa.text("seconds IS NOT NULL"),
     )
+    op.create_index(
+        "ix_texts_project_id_status",
+        "texts",
+        ["project_id", "status"],
+        unique=False,
+        sqlite_where=sa.text("held = 1"),
+        postgresql_where=sa.text("held"),
+    )
     op.create_index("ix_texts_project_id_status_draw", "texts", ["project_id", "status", "draw"], unique=False)
+    op.create_index(
+        "ix_texts_project_id_status_draw_id",
+        "texts",
+        ["project_id", "status", "draw", "id"],
+        unique=False,
+        sqlite_where=sa.text("screened = 1"),
+        postgresql_where=sa.text("screened"),
+    )
     op.create_table(
         "aliases",
         sa.Column("project_id", sa.Integer(), nullable=False),
