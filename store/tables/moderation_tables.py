@@ -1,6 +1,6 @@
 """Cases, what brought them about, and what moderators did."""
 
-from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, LargeBinary, Table, UniqueConstraint
+from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, LargeBinary, Table, UniqueConstraint
 
 from store.columns import RowId, Words
 from store.tables.base import metadata, owner, required
@@ -19,6 +19,7 @@ cases = Table(
     required("reviewed", LargeBinary, default=b"[]"),  # the signs as they stood when it was last closed
     required("suspicion", Double, default=0),  # from 0 to 1, of all the signs together
     Column("claimed_by", ForeignKey("players.id", ondelete="SET NULL")),
+    required("version", Integer, default=0),  # rises with each ruling and appeal, so that a form acts once
     required("opened_at", Double),
     Column("closed_at", Double),
     UniqueConstraint("project_id", "entity_id"),
@@ -63,4 +64,5 @@ appeals = Table(
     owner("case_id", "cases.id", primary_key=True),
     required("words", Words),
     required("at", Double),
+    Column("answered_at", Double),
 )

@@ -431,6 +431,7 @@ def upgrade() -> None:
         sa.Column("reviewed", sa.LargeBinary(), nullable=False),
         sa.Column("suspicion", sa.Double(), nullable=False),
         sa.Column("claimed_by", RowId, nullable=True),
+        sa.Column("version", sa.Integer(), nullable=False),
         sa.Column("opened_at", sa.Double(), nullable=False),
         sa.Column("closed_at", sa.Double(), nullable=True),
         sa.ForeignKeyConstraint(["claimed_by"], ["players.id"], name="fk_cases_claimed_by", ondelete="SET NULL"),
@@ -537,6 +538,7 @@ def upgrade() -> None:
         sa.Column("case_id", RowId, nullable=False),
         sa.Column("words", Words, nullable=False),
         sa.Column("at", sa.Double(), nullable=False),
+        sa.Column("answered_at", sa.Double(), nullable=True),
         sa.ForeignKeyConstraint(["case_id"], ["cases.id"], name="fk_appeals_case_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("case_id", name="pk_appeals"),
     )
