@@ -1,14 +1,11 @@
 """The ASGI application: pages and sockets, with what they share."""
 
 from typing import Any
-from urllib.parse import urlsplit
 
-import socketio
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 from quart import Quart, Response, abort, render_template, request
 from quart.typing import ResponseReturnValue
 from sqlalchemy import Engine
+from starlette.types import ASGIApp, Receive, Scope, Send
 from werkzeug.exceptions import HTTPException
 
 from server import pages
@@ -30,27 +27,32 @@ from server.labelling.supervisor import keep_running
 from server.moderation import pages as moderation_pages
 from server.play.sockets import Sockets
 from server.profiles import pages as profile_pages
+from server.rates import Rates
 from server.settings import Settings
 from server.static_files import with_static_files
 from server.tasks import Tasks
 from server.uploads import LimitedRequest
 
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
     # Play links are secrets.
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+_OTHER_SITES = ("cross-site", "same-site")
 
 
-def create_app(settings: Settings, engine: Engine) -> Any:
-    database, tasks = Database(engine), Tasks()
-    sockets = Sockets(database, tasks, settings.clock_speed)
+def create_app(settings: Settings, engine: Engine) -> ASGIApp:
+    database, tasks, rates = Database(engine), Tasks(), Rates(settings.clock_speed)
+    sockets = Sockets(database, tasks, rates, settings.clock_speed)
     app = Quart(__name__, static_folder=None)
     app.request_class = LimitedRequest
     # A long export must not be cut off after its 200 has gone out.
     app.config.update(RESPONSE_TIMEOUT=None)
-    app.extensions["byname"] = Services(settings, database, sockets, FixedWindowRateLimiter(MemoryStorage()))
+    app.extensions["byname"] = Services(settings, database, sockets, rates)
     app.register_blueprint(pages.blueprint)
     app.register_blueprint(account_pages.blueprint)
     app.register_blueprint(kb_pages.blueprint)
@@ -80,19 +82,27 @@ def create_app(settings: Settings, engine: Engine) -> Any:
         await tasks.close()
         await database.close()
 
-    return socketio.ASGIApp(sockets.server, with_static_files(app))
+    site = with_static_files(app)
+
+    async def route(scope: Scope, receive: Receive, send: Send) -> None:
+        await (sockets if scope["type"] == "websocket" else site)(scope, receive, send)
+
+    return route
 
 
 async def _refuse_other_origins() -> None:
     """Browsers name the page that a form came from. Other programs hold no victim's cookie."""
-    origin = request.headers.get("Origin")
-    if request.method not in ("GET", "HEAD") and origin is not None and urlsplit(origin).netloc != request.host:
+    ours = (None, f"http://{request.host}", f"https://{request.host}")
+    foreign = request.headers.get("Origin") not in ours or request.headers.get("Sec-Fetch-Site") in _OTHER_SITES
+    if foreign and request.method not in ("GET", "HEAD"):
         abort(403, "That form was sent from another site.")
 
 
 async def _add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
     response.headers.setdefault("Cache-Control", "no-store")
+    if request.is_secure:
+        response.headers["Strict-Transport-Security"] = "max-age=31536000"
     return response
 
 
@@ -102,4 +112,6 @@ async def _template_variables() -> dict[str, Any]:
 
 async def _error_page(error: Exception) -> ResponseReturnValue:
     assert isinstance(error, HTTPException)
-    return await render_template("error.html", error=error), error.code or 500
+    code = error.code or 500
+    body = {"error": error.description} if request.is_json else await render_template("error.html", error=error)
+    return body, code, {"Retry-After": "60"} if code == 429 else {}

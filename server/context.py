@@ -6,11 +6,10 @@ from msgspec import Struct
 from quart import current_app
 
 from server.database import Database
+from server.rates import Rates
 from server.settings import Settings
 
 if TYPE_CHECKING:
-    from limits.strategies import RateLimiter
-
     from server.play.sockets import Sockets
 
 
@@ -18,7 +17,7 @@ class Services(Struct):
     settings: Settings
     database: Database
     sockets: "Sockets"
-    limiter: "RateLimiter"
+    rates: Rates
 
 
 def services() -> Services:

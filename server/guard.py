@@ -1,16 +1,18 @@
 """Every route's three rules, declared where it is and enforced here: who may call it, how often, and with what."""
 
 from collections.abc import Awaitable, Callable
-from functools import wraps
-from typing import Any, Literal, NamedTuple, TypeVar, get_type_hints
+from functools import cache, wraps
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+from urllib.parse import urlencode
 
 import msgspec
-from limits import RateLimitItemPerMinute
-from quart import Response, abort, request
+from msgspec import Meta
+from quart import Response, abort, g, request
 from sqlalchemy import Connection
 
 from server.accounts.signins import current_player
 from server.context import services
+from server.rates import network
 from store import accounts
 from store.accounts import Player
 from store.projects import Project, list_projects
@@ -23,6 +25,12 @@ Who = Literal["anyone", "player", "admin", "researcher", "moderator", "staff"]
 
 # The database refuses a larger number with an error.
 PROJECT = "<int(max=2147483647):project_id>"
+
+# For the fields of `given`. A flag is there, with any value, or is None.
+Line = Annotated[str, Meta(max_length=1000)]
+Paragraphs = Annotated[str, Meta(max_length=50_000)]
+Page = Annotated[int, Meta(ge=1, le=1_000_000)]
+Flag = Line | None
 
 
 class Budget(NamedTuple):
@@ -50,19 +58,21 @@ def guarded(who: Who, budget: Budget) -> Callable[[Handler], Handler]:
     """Goes below the route's decorator. The handler may name any of these parameters, beside the path's own:
 
     `player`, who is signed in; `project`, in place of `project_id`, for the roles that need one; and `given`,
-    annotated with the Struct that the query and the form are converted to. A field of a list type takes repeats.
+    annotated with the Struct that the query and the form, or else a JSON body, are converted to. A field of a list type
+    takes repeats, and any other the last: a checkbox follows a hidden "false", since an empty one sends nothing.
     """
 
     def guard(handler: Handler) -> Handler:
-        wanted = get_type_hints(handler)
+        wanted = handler.__annotations__
 
         @wraps(handler)
         async def view(**path: Any) -> Any:
-            spend(budget.name, request.remote_addr or "", budget.address)
+            spend(budget.name, visitor_network(), budget.address)
             if player := await current_player():
                 spend(budget.name, player.id, budget.player)
             elif who != "anyone":
-                abort(Response(status=303, headers={"Location": "/signin"}))
+                back = f"?{urlencode({'next': request.full_path.rstrip('?')})}" if request.method == "GET" else ""
+                abort(Response(status=303, headers={"Location": f"/signin{back}"}))
             if player and who not in ("anyone", "player"):
                 project = await services().database.run(_admit, player, who, path.get("project_id"))
                 if "project" in wanted:
@@ -71,7 +81,7 @@ def guarded(who: Who, budget: Budget) -> Callable[[Handler], Handler]:
             if "player" in wanted:
                 path["player"] = player
             if "given" in wanted:
-                path["given"] = await _read(wanted["given"])
+                path["given"] = g.given = await _read(wanted["given"])
             return await handler(**path)
 
         view.rule = Rule(who, budget, wanted.get("given"))  # type: ignore[attr-defined]
@@ -80,9 +90,12 @@ def guarded(who: Who, budget: Budget) -> Callable[[Handler], Handler]:
     return guard
 
 
+def visitor_network() -> str:
+    return network(request.remote_addr or "")
+
+
 def spend(what: str, who: str | int, per_minute: int) -> None:
-    allowance = RateLimitItemPerMinute(max(round(per_minute * services().settings.clock_speed), 1))
-    if not services().limiter.hit(allowance, what, repr(who)):
+    if not services().rates.allow(what, who, per_minute):
         abort(429, "Too many requests have come from you or your network. Wait a minute.")
 
 
@@ -98,11 +111,18 @@ def _admit(db: Connection, player: Player, who: Who, project_id: int | None) -> 
 
 
 async def _read(kind: Any) -> Any:
-    values = await request.values if request.method == "POST" else request.args
-    fields = msgspec.structs.fields(kind)
-    lists = {field.encode_name for field in fields if getattr(field.type, "__origin__", None) is list}
     try:
-        given = {name: values.getlist(name) if name in lists else values[name] for name in values}
+        if request.method == "POST" and request.is_json:
+            return msgspec.json.decode(await request.get_data(), type=kind)
+        values = await request.values if request.method == "POST" else request.args
+        lists = _list_fields(kind)
+        given = {name: values.getlist(name) if name in lists else values.getlist(name)[-1] for name in values}
         return msgspec.convert(given, kind, strict=False)
-    except msgspec.ValidationError as error:
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         abort(400, f"That request is malformed: {str(error).replace('$.', '')}.")
+
+
+@cache
+def _list_fields(kind: Any) -> set[str]:
+    fields = msgspec.inspect.type_info(kind).fields  # type: ignore[attr-defined]
+    return {field.encode_name for field in fields if isinstance(field.type, msgspec.inspect.ListType)}

@@ -5,7 +5,7 @@ from random import Random
 from urllib.parse import urlencode
 
 import msgspec
-from limits import RateLimitItemPerMinute
+from msgspec import Struct, field
 from quart import Blueprint, abort, redirect, render_template, request
 from quart.typing import ResponseReturnValue
 from sqlalchemy import Connection
@@ -14,6 +14,7 @@ from game.guests import guest_name
 from server import participants
 from server.accounts.signins import current_player, signed_in_at
 from server.context import services
+from server.guard import READS, WRITES, Line, guarded, spend, visitor_network
 from store import accounts
 from store.accounts import Player
 from store.projects import Project, list_projects, project_by_key
@@ -21,20 +22,38 @@ from store.revisions import read_head
 
 blueprint = Blueprint("pages", __name__)
 
-# From one address: a lecture hall may arrive at once.
-_NEW_GUESTS = RateLimitItemPerMinute(600)
+# A minute, from one address: a lecture hall may arrive at once.
+_NEW_GUESTS = 600
 _FRIEND_CODE = re.compile(r"[A-Za-z0-9_-]{1,100}")
-_PROLIFIC_IDS = {"prolific_id": "PROLIFIC_PID", "study_id": "STUDY_ID", "session_id": "SESSION_ID"}
 _SPENT = "This link has been used or withdrawn. If it was yours, open it in the browser where you first played."
 
 
+class Arrival(Struct, omit_defaults=True):
+    friend: Line = ""
+    # The version of the research notice that stood by the button.
+    notice: Line = ""
+    prolific_id: Line = field(name="PROLIFIC_PID", default="")
+    study_id: Line = field(name="STUDY_ID", default="")
+    session_id: Line = field(name="SESSION_ID", default="")
+
+    def __post_init__(self) -> None:
+        # A code that a chat app has mangled is dropped, which leaves an ordinary play link.
+        if not _FRIEND_CODE.fullmatch(self.friend):
+            self.friend = ""
+
+    def has_read(self, project: Project) -> bool:
+        return self.notice in ("", project.settings.notice_version)
+
+
 @blueprint.get("/health")
+@guarded("anyone", READS)
 async def health() -> ResponseReturnValue:
     await services().database.run(read_head)
     return "ok", {"Content-Type": "text/plain"}
 
 
 @blueprint.get("/")
+@guarded("anyone", READS)
 async def home() -> ResponseReturnValue:
     mine, roles = await services().database.run(_projects_of, await current_player())
     if len(mine) == 1 and not roles:
@@ -59,8 +78,7 @@ async def _project(key: str) -> Project:
 
 
 def _count_new_guest() -> None:
-    if not services().limiter.hit(_NEW_GUESTS, "guest", request.remote_addr or ""):
-        abort(429, "Too many new players have come from your network. Wait a minute.")
+    spend("guests", visitor_network(), _NEW_GUESTS)
 
 
 async def _is_member(project: Project) -> bool:
@@ -68,37 +86,31 @@ async def _is_member(project: Project) -> bool:
     return player is not None and project.id in await services().database.run(accounts.memberships, player)
 
 
-async def _friend_code() -> str:
-    """A code that a chat app has mangled is dropped, which leaves an ordinary play link."""
-    code = (await request.values).get("friend", "")
-    return code if _FRIEND_CODE.fullmatch(code) else ""
-
-
 def _front_address(project: Project, friend: str) -> str:
     return f"/p/{project.key}" + (f"?friend={friend}" if friend else "")
 
 
 @blueprint.get("/p/<key>")
-async def front(key: str) -> ResponseReturnValue:
+@guarded("anyone", READS)
+async def front(key: str, given: Arrival) -> ResponseReturnValue:
     project = await _project(key)
     # Were the play link given to Prolific by mistake, people would work and never get their code.
-    misdirected = "PROLIFIC_PID" in request.args and not project.settings.participants_only
+    misdirected = given.prolific_id and not project.settings.participants_only
     if misdirected and (study := await services().database.run(participants.study_of, project)):
-        return redirect(f"/prolific/{study.key}?{urlencode(request.args)}")
-    member, friend = await _is_member(project), await _friend_code()
-    return await render_template("front.html", project=project, member=member, friend=friend)
+        return redirect(f"/prolific/{study.key}?{urlencode(msgspec.to_builtins(given))}")
+    return await render_template("front.html", project=project, member=await _is_member(project), friend=given.friend)
 
 
 @blueprint.post("/p/<key>")
-async def join(key: str) -> ResponseReturnValue:
+@guarded("anyone", WRITES)
+async def join(key: str, given: Arrival) -> ResponseReturnValue:
     project, player = await _project(key), await current_player()
-    shown, friend = (await request.form).get("notice"), await _friend_code()
-    if shown and shown != project.settings.notice_version:
-        return redirect(_front_address(project, friend), 303)
+    if not given.has_read(project):
+        return redirect(_front_address(project, given.friend), 303)
     if player is None:
         _count_new_guest()
     token = await services().database.run(_join, project, player)
-    location = f"/p/{project.key}/play?start" + (f"&friend={friend}" if friend else "")
+    location = f"/p/{project.key}/play?start" + (f"&friend={given.friend}" if given.friend else "")
     return signed_in_at(location, token) if token else redirect(location, 303)
 
 
@@ -110,10 +122,11 @@ def _join(db: Connection, project: Project, player: Player | None) -> str | None
 
 
 @blueprint.get("/p/<key>/play")
-async def play(key: str) -> ResponseReturnValue:
+@guarded("anyone", READS)
+async def play(key: str, given: Arrival) -> ResponseReturnValue:
     project = await _project(key)
     if not await _is_member(project):
-        return redirect(_front_address(project, await _friend_code()))
+        return redirect(_front_address(project, given.friend))
     guidelines = project.settings.guidelines
     shown = {"name": project.name, "key": project.key, "public": project.public, "guidelines": guidelines}
     paid = await services().database.run(participants.standing, project, await current_player())
@@ -121,41 +134,43 @@ async def play(key: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/p/<key>/standing")
+@guarded("anyone", READS)
 async def standing(key: str) -> ResponseReturnValue:
     found = await services().database.run(participants.standing, await _project(key), await current_player())
     return msgspec.json.encode(found), {"Content-Type": "application/json"}
 
 
-async def _accepts_notice(project: Project) -> bool:
+def _accepts_notice(project: Project, given: Arrival) -> bool:
     """Only the form lets anyone in, since mail scanners and chat previews open links too."""
-    version = project.settings.notice_version
-    return request.method == "POST" and (await request.form).get("notice", version) == version
+    return request.method == "POST" and given.has_read(project)
 
 
 @blueprint.route("/join/<token>", methods=["GET", "POST"])
-async def participant_link(token: str) -> ResponseReturnValue:
+@guarded("anyone", WRITES)
+async def participant_link(token: str, given: Arrival) -> ResponseReturnValue:
     database, visitor = services().database, await current_player()
     if (found := await database.run(participants.find_link, token)) is None:
         abort(404, _SPENT)
     project, holder = found
     if holder is not None:
         return redirect(f"/p/{project.key}", 303) if visitor and visitor.id == holder else abort(404, _SPENT)
-    if not await _accepts_notice(project):
+    if not _accepts_notice(project, given):
         return await render_template("participants/welcome.html", project=project)
     signin = await database.run(participants.spend_link, project, token)
     return signed_in_at(f"/p/{project.key}/play?start", signin) if signin else abort(404, _SPENT)
 
 
 @blueprint.route("/prolific/<key>", methods=["GET", "POST"])
-async def prolific_link(key: str) -> ResponseReturnValue:
+@guarded("anyone", WRITES)
+async def prolific_link(key: str, given: Arrival) -> ResponseReturnValue:
     database, visitor = services().database, await current_player()
     if (project := await database.run(participants.project_of_study, key)) is None:
         abort(404, "There is no study at this link. It may have ended: ask the researcher through Prolific.")
-    given = {column: request.args.get(name, "").strip() for column, name in _PROLIFIC_IDS.items()}
-    ids = {column: value for column, value in given.items() if participants.PROLIFIC_WORD.fullmatch(value)}
+    typed = {column: getattr(given, column).strip() for column in ("prolific_id", "study_id", "session_id")}
+    ids = {column: value for column, value in typed.items() if participants.PROLIFIC_WORD.fullmatch(value)}
     if "prolific_id" not in ids:
         abort(400, "This link lacks your Prolific id. Open the study from Prolific.")
-    if not await _accepts_notice(project):
+    if not _accepts_notice(project, given):
         study = await database.run(participants.study_of, project)
         so_far = await database.run(participants.standing, project, visitor, ids["prolific_id"])
         needed = study and study.matches

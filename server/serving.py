@@ -9,7 +9,7 @@ from sqlalchemy import Engine
 
 from corpus.errors import Refusal
 from server.app import create_app
-from server.play.sockets import LARGEST_MESSAGE
+from server.play.lines import LARGEST_MESSAGE
 from server.settings import Settings
 
 

@@ -21,6 +21,7 @@ from server.api.endpoints import blueprint, endpoint
 from server.commands import run_command, started
 from server.context import services
 from server.desk.analysis import latest_statistics
+from server.guard import COSTLY
 from server.labelling.dossiers import MENTIONS
 from server.statistics import Statistics
 from server.uploads import save_upload
@@ -118,20 +119,20 @@ async def _on_upload(project: Project, query: FileQuery, *command: str) -> Async
             yield chunk
 
 
-@endpoint("POST", "/import")
+@endpoint("POST", "/import", COSTLY)
 async def import_texts(project: Project, query: ImportQuery) -> Imported:
     """Add the texts of a file in any format, as `byname import` does."""
     lines = b"".join([chunk async for chunk in _on_upload(project, query, "import", "--json")])
     return msgspec.json.decode(lines.splitlines()[-1], type=Imported)
 
 
-@endpoint("POST", "/tag")
+@endpoint("POST", "/tag", COSTLY)
 async def tag_texts(project: Project, query: TagQuery) -> Response:
     """The machine's mentions and links for a file of texts, as JSON Lines. Stores no texts."""
     return Response(await started(_on_upload(project, query, "tag")), mimetype="application/x-ndjson")
 
 
-@endpoint("GET", "/export")
+@endpoint("GET", "/export", COSTLY)
 async def export_texts(project: Project, query: ExportQuery) -> Response:
     """Labels, answers or the data card, streamed as `byname export` writes them."""
     chunks = await started(run_command(services().settings, ["export", *_options(project, query)]))

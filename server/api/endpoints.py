@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar, get_type_hints
 
 import msgspec
-from limits import RateLimitItemPerMinute
 from msgspec import Struct
 from quart import Blueprint, Response, abort, request
 from werkzeug.exceptions import HTTPException
@@ -12,13 +11,15 @@ from werkzeug.exceptions import HTTPException
 from corpus.errors import Refusal
 from server.api.tokens import project_of_token
 from server.context import services
+from server.guard import READS, Budget, Rule, guarded, spend, visitor_network
 from store.projects import Project
 
 Handler = TypeVar("Handler", bound=Callable[[Project, Any], Awaitable[Struct | Response]])
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
-_CALLS = RateLimitItemPerMinute(6000)
+# For each project. Calls with a wrong token count only against their address.
+_CALLS = Budget("api", 6000, 30_000)
 _FILE = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
 
 
@@ -38,7 +39,7 @@ class _Endpoint(Struct):
 _ENDPOINTS: list[_Endpoint] = []
 
 
-def endpoint(method: str, path: str) -> Callable[[Handler], Handler]:
+def endpoint(method: str, path: str, budget: Budget = _CALLS) -> Callable[[Handler], Handler]:
     """The handler takes the token's project and a Struct of query parameters. A POST's body is a file."""
 
     def register(handler: Handler) -> Handler:
@@ -46,7 +47,7 @@ def endpoint(method: str, path: str) -> Callable[[Handler], Handler]:
 
         async def view() -> Response:
             try:
-                project = await _authorise()
+                project = await _authorise(budget)
                 query = msgspec.convert(request.args.to_dict(), hints["query"], strict=False)
                 result = await handler(project, query)
             except (Refusal, msgspec.ValidationError) as error:
@@ -55,6 +56,7 @@ def endpoint(method: str, path: str) -> Callable[[Handler], Handler]:
                 return _json(Problem(error.description or error.name), error.code or 500)
             return result if isinstance(result, Response) else _json(result)
 
+        view.rule = Rule("token", budget, hints["query"])  # type: ignore[attr-defined]
         blueprint.add_url_rule(path, handler.__name__, view, methods=[method])
         summary = " ".join((handler.__doc__ or "").split())
         _ENDPOINTS.append(_Endpoint(method, path, handler.__name__, summary, hints["query"], hints["return"]))
@@ -63,13 +65,13 @@ def endpoint(method: str, path: str) -> Callable[[Handler], Handler]:
     return register
 
 
-async def _authorise() -> Project:
+async def _authorise(budget: Budget) -> Project:
+    spend(budget.name, visitor_network(), budget.address)
     given = request.authorization
     token = given.token if given and given.type == "bearer" else None
     if not token or (project := await services().database.run(project_of_token, token)) is None:
         abort(401, "Send a token from the desk's API page, as the header `Authorization: Bearer TOKEN`.")
-    if not services().limiter.hit(_CALLS, "api", str(project.id)):
-        abort(429, f"A project may make {_CALLS.amount} calls a minute.")
+    spend(f"{budget.name} of a project", project.id, budget.player)
     return project
 
 
@@ -79,6 +81,7 @@ def _json(body: object, status: int = 200) -> Response:
 
 
 @blueprint.get("/openapi.json")
+@guarded("anyone", READS)
 async def openapi() -> Response:
     records = list({each.returns: None for each in _ENDPOINTS if each.returns is not Response} | {Problem: None})
     references, schemas = msgspec.json.schema_components(records, ref_template="#/components/schemas/{name}")

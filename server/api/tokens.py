@@ -4,12 +4,14 @@ import secrets
 import time
 from datetime import UTC, datetime
 
+from msgspec import Struct
 from quart import Blueprint, redirect, request
 from quart.typing import ResponseReturnValue
 from sqlalchemy import Connection, delete, insert, select
 
 from server.context import services
-from server.desk.access import PREFIX, admit, projects_run_by, render
+from server.desk.access import PREFIX, projects_run_by, render
+from server.guard import WRITES, Line, guarded
 from store.accounts import Player, hash_token
 from store.projects import Project
 from store.tables import api_tokens, players
@@ -17,6 +19,10 @@ from store.tables import api_tokens, players
 blueprint = Blueprint("tokens", __name__, url_prefix=PREFIX)
 
 _LONGEST_NAME = 80
+
+
+class Named(Struct):
+    name: Line = ""
 
 
 def create_token(db: Connection, project: Project, player: Player, name: str) -> str:
@@ -34,11 +40,11 @@ def project_of_token(db: Connection, token: str) -> Project | None:
 
 
 @blueprint.route("/tokens", methods=["GET", "POST"])
-async def tokens(project_id: int) -> ResponseReturnValue:
-    project, player = await admit(project_id)
+@guarded("researcher", WRITES)
+async def tokens(project: Project, player: Player, given: Named) -> ResponseReturnValue:
     database, made = services().database, None
     if request.method == "POST":
-        name = (await request.form).get("name", "").strip()[:_LONGEST_NAME] or "Unnamed"
+        name = given.name.strip()[:_LONGEST_NAME] or "Unnamed"
         made = await database.run(create_token, project, player, name)
     query = select(api_tokens.c.id, api_tokens.c.name, players.c.name, api_tokens.c.created_at)
     query = query.join_from(api_tokens, players).where(api_tokens.c.project_id == project.id).order_by(api_tokens.c.id)
@@ -48,8 +54,8 @@ async def tokens(project_id: int) -> ResponseReturnValue:
 
 
 @blueprint.post("/tokens/<int(max=2147483647):token_id>/revoke")
-async def revoke(project_id: int, token_id: int) -> ResponseReturnValue:
-    project, _ = await admit(project_id)
+@guarded("researcher", WRITES)
+async def revoke(project: Project, token_id: int) -> ResponseReturnValue:
     this = delete(api_tokens).where(api_tokens.c.project_id == project.id, api_tokens.c.id == token_id)
     await services().database.run(lambda db: db.execute(this).rowcount)
     return redirect(f"/desk/{project.id}/tokens", 303)

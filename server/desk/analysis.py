@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from quart import current_app, request
+from quart import current_app
 
 from server.context import services
 from server.desk import wording
@@ -11,8 +11,6 @@ from server.desk.access import render
 from server.statistics import Statistics, read_statistics
 from server.statistics.latest import Latest
 from store.projects import Project
-
-_LAST_PAGE = 1_000_000
 
 
 def _latest() -> Latest:
@@ -34,7 +32,3 @@ async def render_analysis(template: str, project: Project, stats: Statistics | N
     return await render(
         f"analysis/{template}", project, stats=stats, age=age, renewing=renewing, say=wording, **variables
     )
-
-
-def page_asked() -> int:
-    return min(max(request.args.get("page", 1, type=int), 1), _LAST_PAGE)

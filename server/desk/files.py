@@ -2,14 +2,15 @@
 
 import logging
 import re
-from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, suppress
 from pathlib import Path
 from typing import cast
 from urllib.parse import quote
 
 import msgspec
-from quart import Blueprint, Response, request
+from msgspec import Struct
+from quart import Blueprint, Response
 from quart.typing import ResponseReturnValue
 
 from corpus.errors import Refusal
@@ -18,8 +19,9 @@ from corpus.formats.writers import WRITERS
 from server.commands import run_command
 from server.context import services
 from server.desk import waiting_files
-from server.desk.access import PREFIX, admit, render
+from server.desk.access import PREFIX, render
 from server.desk.links import absolute
+from server.guard import COSTLY, READS, WRITES, Flag, Line, guarded
 from server.uploads import LARGEST_UPLOAD
 from store.projects import Project
 
@@ -35,38 +37,59 @@ _SCOPES = {"answered": [], "finished": ["--finished"], "all": ["--all"], "answer
 _HELD_BACK = 1 << 20
 
 
+class Upload(Struct):
+    name: Line = ""
+
+
+class Reading(Struct, rename="kebab"):
+    """The import command's options."""
+
+    format: Line = ""
+    text_column: Line = ""
+    id_column: Line = ""
+    encoding: Line = ""
+    reference: Flag = None
+
+
+class Download(Struct, rename="kebab"):
+    format: Line = "native"
+    scope: Line = "answered"
+    no_text: Flag = None
+    card: Flag = None
+
+
 def _run(arguments: list[str], folder: Path | None = None) -> Output:
     return cast(Output, run_command(services().settings, arguments, folder))
 
 
 @blueprint.get(f"{PREFIX}/import")
-async def import_page(project_id: int) -> ResponseReturnValue:
-    project, _ = await admit(project_id)
+@guarded("researcher", READS)
+async def import_page(project: Project) -> ResponseReturnValue:
     link = absolute(f"/p/{project.key}")
     return await render("import", project, formats=sorted(READERS), largest=LARGEST_UPLOAD, link=link)
 
 
 @blueprint.put(f"{PREFIX}/uploads")
-async def upload(project_id: int) -> ResponseReturnValue:
-    project, _ = await admit(project_id)
-    token = await waiting_files.receive(project, request.args.get("name", ""))
+@guarded("researcher", COSTLY)
+async def upload(project: Project, given: Upload) -> ResponseReturnValue:
+    token = await waiting_files.receive(project, given.name)
     return {"address": f"/desk/{project.id}/uploads/{token}"}, 201
 
 
 @blueprint.post(f"{PREFIX}/uploads/<token>/discard")
-async def discard(project_id: int, token: str) -> ResponseReturnValue:
-    project, _ = await admit(project_id)
+@guarded("researcher", WRITES)
+async def discard(project: Project, token: str) -> ResponseReturnValue:
     with suppress(Refusal):
         waiting_files.discard(waiting_files.find(project, token).parent)
     return "", 204
 
 
 @blueprint.post(f"{PREFIX}/uploads/<token>/<any(preview, import):step>")
-async def read_upload(project_id: int, token: str, step: str) -> ResponseReturnValue:
+@guarded("researcher", COSTLY)
+async def read_upload(project: Project, token: str, step: str, given: Reading) -> ResponseReturnValue:
     """The command's JSON lines as they come. A refusal may follow progress, so it is a line too: {"error"}."""
-    project, _ = await admit(project_id)
     try:
-        path, options = waiting_files.find(project, token), _reading_options(await request.form)
+        path, options = waiting_files.find(project, token), _reading_options(given)
     except Refusal as refusal:
         return Response(_error_line(str(refusal)), mimetype="application/x-ndjson")
     mode = "--preview" if step == "preview" else "--json"
@@ -75,13 +98,13 @@ async def read_upload(project_id: int, token: str, step: str) -> ResponseReturnV
     return Response(_relay(output, path.parent if step == "import" else None), mimetype="application/x-ndjson")
 
 
-def _reading_options(form: Mapping[str, str]) -> list[str]:
+def _reading_options(given: Reading) -> list[str]:
     options = [
-        f"--{name}={form[name]}" for name in ("format", "text-column", "id-column", "encoding") if form.get(name)
+        f"--{name}={value}" for name, value in msgspec.to_builtins(given).items() if value and name != "reference"
     ]
     if any("\0" in option for option in options):
         raise Refusal("That choice holds a NUL character: check the file's encoding.")
-    return [*options, "--reference"] if "reference" in form else options
+    return options if given.reference is None else [*options, "--reference"]
 
 
 async def _relay(output: Output, spent: Path | None) -> AsyncIterator[bytes]:
@@ -103,16 +126,18 @@ def _error_line(message: str) -> bytes:
 
 
 @blueprint.get(f"{PREFIX}/export")
-async def export_page(project_id: int) -> ResponseReturnValue:
-    project, _ = await admit(project_id)
-    return await render("export", project, writers=WRITERS)
+@guarded("researcher", READS)
+async def export_page(project: Project) -> ResponseReturnValue:
+    return await render("export", project, writers=WRITERS, given=Download())
 
 
 @blueprint.get(f"{PREFIX}/export/download")
-async def download(project_id: int) -> ResponseReturnValue:
-    project, _ = await admit(project_id)
-    name, scope = request.args.get("format", "native"), request.args.get("scope", "answered")
-    switches = [f"--{switch}" for switch in ("no-text", "card") if switch in request.args]
+@guarded("researcher", COSTLY)
+async def download(project: Project, given: Download) -> ResponseReturnValue:
+    name, scope = given.format, given.scope
+    switches = [
+        f"--{switch}" for switch, flag in (("no-text", given.no_text), ("card", given.card)) if flag is not None
+    ]
     try:
         if name not in WRITERS or scope not in _SCOPES:
             raise Refusal("Choose a format, and what to export.")
@@ -120,9 +145,9 @@ async def download(project_id: int) -> ResponseReturnValue:
         if not (start := await _start_of(output)):
             raise Refusal("There is nothing of that kind to export yet.")
     except Refusal as refusal:
-        return await render("export", project, writers=WRITERS, error=str(refusal)), 400
+        return await render("export", project, writers=WRITERS, given=given, error=str(refusal)), 400
     suffix, media_type = WRITERS[name].suffix, WRITERS[name].media_type
-    if "card" in request.args:
+    if given.card is not None:
         suffix, media_type = f"{suffix}.card.md", "text/markdown"
     headers = {"Content-Disposition": _attachment(project, f"-{scope}{suffix}")}
     return Response(_resume(start, output), mimetype=media_type, headers=headers)

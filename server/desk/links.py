@@ -2,7 +2,9 @@
 
 import secrets
 from collections.abc import Sequence
+from typing import Literal
 
+from msgspec import Struct
 from quart import Blueprint, redirect, request
 from quart.typing import ResponseReturnValue
 from sqlalchemy import Connection, update
@@ -10,8 +12,8 @@ from sqlalchemy import Connection, update
 from corpus.errors import Refusal
 from server import participants
 from server.context import services
-from server.desk.access import PREFIX, admit, render
-from server.desk.analysis import page_asked
+from server.desk.access import PREFIX, render
+from server.guard import READS, WRITES, Flag, Line, Page, guarded
 from store.projects import Project
 from store.revisions import next_revision
 from store.tables import projects
@@ -22,14 +24,29 @@ blueprint = Blueprint("desk_links", __name__)
 _PLACEHOLDERS = "PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
 
 
+class Paging(Struct):
+    page: Page = 1
+
+
+class Links(Struct):
+    count: int = 0
+
+
+class Study(Struct):
+    code: Line = ""
+    matches: int | Literal[""] = 0
+    end: Flag = None
+
+
 def absolute(path: str) -> str:
     return (services().settings.url or request.host_url).rstrip("/") + path
 
 
 @blueprint.post(f"{PREFIX}/renew-link")
-async def renew_link(project_id: int) -> ResponseReturnValue:
-    project, _ = await admit(project_id)
+@guarded("researcher", WRITES)
+async def renew_link(project: Project) -> ResponseReturnValue:
     await services().database.run(_renew, project)
+    await services().sockets.library(project.id)
     return redirect(f"/desk/{project.id}/settings?renewed", 303)
 
 
@@ -39,47 +56,46 @@ def _renew(db: Connection, project: Project) -> None:
 
 
 @blueprint.get(f"{PREFIX}/participants")
-async def show(project_id: int) -> ResponseReturnValue:
-    project, _ = await admit(project_id)
-    return await _page(project)
+@guarded("researcher", READS)
+async def show(project: Project, given: Paging) -> ResponseReturnValue:
+    return await _page(project, given.page)
 
 
 @blueprint.post(f"{PREFIX}/participants/links")
-async def make_links(project_id: int) -> ResponseReturnValue:
-    project, _ = await admit(project_id)
-    count = (await request.form).get("count", 0, type=int)
+@guarded("researcher", WRITES)
+async def make_links(project: Project, given: Links) -> ResponseReturnValue:
     try:
-        tokens = await services().database.run(participants.make_links, project, count)
+        tokens = await services().database.run(participants.make_links, project, given.count)
     except Refusal as refusal:
         return await _page(project, error=str(refusal))
     return await _page(project, links=[absolute(f"/join/{token}") for token in tokens])
 
 
 @blueprint.post(f"{PREFIX}/participants/withdraw")
-async def withdraw_links(project_id: int) -> ResponseReturnValue:
-    project, _ = await admit(project_id)
+@guarded("researcher", WRITES)
+async def withdraw_links(project: Project) -> ResponseReturnValue:
     await services().database.run(participants.withdraw_unused_links, project)
     return redirect(f"/desk/{project.id}/participants", 303)
 
 
 @blueprint.post(f"{PREFIX}/participants/prolific")
-async def save_study(project_id: int) -> ResponseReturnValue:
-    project, _ = await admit(project_id)
-    database, form = services().database, await request.form
+@guarded("researcher", WRITES)
+async def save_study(project: Project, given: Study) -> ResponseReturnValue:
+    database = services().database
     try:
-        if "end" in form:
+        if given.end is not None:
             await database.run(participants.end_study, project)
         else:
-            await database.run(participants.save_study, project, form.get("code", ""), form.get("matches", 0, type=int))
+            await database.run(participants.save_study, project, given.code, given.matches or 0)
     except Refusal as refusal:
         return await _page(project, error=str(refusal))
     return redirect(f"/desk/{project.id}/participants", 303)
 
 
-async def _page(project: Project, links: Sequence[str] = (), error: str = "") -> ResponseReturnValue:
+async def _page(project: Project, page: int = 1, links: Sequence[str] = (), error: str = "") -> ResponseReturnValue:
     database = services().database
     study = await database.run(participants.study_of, project)
-    page = await render(
+    shown = await render(
         "participants",
         project,
         links=links,
@@ -87,8 +103,8 @@ async def _page(project: Project, links: Sequence[str] = (), error: str = "") ->
         unused=await database.run(participants.count_unused_links, project),
         study=study,
         study_link=study and absolute(f"/prolific/{study.key}?{_PLACEHOLDERS}"),
-        work=await database.run(participants.list_work, project, page_asked()),
-        page=page_asked(),
+        work=await database.run(participants.list_work, project, page),
+        page=page,
         page_size=participants.PAGE,
     )
-    return page, 400 if error else 200
+    return shown, 400 if error else 200

@@ -3,18 +3,21 @@
 from typing import Any
 from urllib.parse import urlencode
 
-from quart import Blueprint, request
+from msgspec import Struct
+from quart import Blueprint
 from sqlalchemy import Connection, Row, select
 
 from corpus.records import Mention
 from scoring.disagreements import Example
 from server.context import services
 from server.desk import wording
-from server.desk.access import PREFIX, admit, render
-from server.desk.analysis import latest_statistics, page_asked, render_analysis
+from server.desk.access import PREFIX, render
+from server.desk.analysis import latest_statistics, render_analysis
 from server.desk.excerpts import Piece, excerpt
+from server.guard import READS, Line, Page, guarded
 from server.labelling.dossiers import MENTIONS
 from server.statistics.listing import PAGE, SORTS, STATUSES, Asked, list_texts
+from store.projects import Project
 from store.tables import members, players, texts
 
 blueprint = Blueprint("desk_lists", __name__, url_prefix=PREFIX)
@@ -24,11 +27,18 @@ _LONGEST_SEARCH = 200
 _PLAYER_SORTS = {"kappa": 1, "accuracy": 1, "trust": 1, "answers": -1}
 
 
+class Listed(Struct):
+    q: Line = ""
+    status: Line = ""
+    sort: Line = ""
+    page: Page = 1
+
+
 @blueprint.get("/texts")
-async def text_list(project_id: int) -> str:
-    project, _ = await admit(project_id)
-    words = request.args.get("q", "").replace("\0", "").strip()[:_LONGEST_SEARCH]
-    asked = Asked(words, _choice("status", ("", *STATUSES)), _choice("sort", SORTS), page_asked())
+@guarded("researcher", READS)
+async def text_list(project: Project, given: Listed) -> str:
+    words = given.q.replace("\0", "").strip()[:_LONGEST_SEARCH]
+    asked = Asked(words, _choice(given.status, ("", *STATUSES)), _choice(given.sort, SORTS), given.page)
     listing = await services().database.run(list_texts, project.id, asked)
 
     def link(**changes: object) -> str:
@@ -41,9 +51,9 @@ async def text_list(project_id: int) -> str:
 
 
 @blueprint.get("/players")
-async def player_list(project_id: int) -> str:
-    project, _ = await admit(project_id)
-    stats, sort, page = await latest_statistics(project), _choice("sort", tuple(_PLAYER_SORTS)), page_asked()
+@guarded("researcher", READS)
+async def player_list(project: Project, given: Listed) -> str:
+    stats, sort, page = await latest_statistics(project), _choice(given.sort, tuple(_PLAYER_SORTS)), given.page
     ordered = sorted(
         stats.players if stats else [],
         key=lambda each: (getattr(each, sort) is None, _PLAYER_SORTS[sort] * (getattr(each, sort) or 0)),
@@ -59,8 +69,8 @@ async def player_list(project_id: int) -> str:
 
 
 @blueprint.get("/disagreements")
-async def disagreement_list(project_id: int) -> str:
-    project, _ = await admit(project_id)
+@guarded("researcher", READS)
+async def disagreement_list(project: Project) -> str:
     stats = await latest_statistics(project)
     found = stats.disagreements if stats else []
     # Quoted afresh, so that a deleted text is gone at once.
@@ -77,8 +87,8 @@ async def disagreement_list(project_id: int) -> str:
     return await render_analysis("disagreements", project, stats, groups=groups)
 
 
-def _choice(name: str, allowed: tuple[str, ...]) -> str:
-    return request.args[name] if request.args.get(name) in allowed else allowed[0]
+def _choice(asked: str, allowed: tuple[str, ...]) -> str:
+    return asked if asked in allowed else allowed[0]
 
 
 def _labelled(row: Row[Any], words: str) -> list[Piece]:

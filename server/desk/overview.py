@@ -1,21 +1,31 @@
 """How a study is going."""
 
-from quart import Blueprint, request
+from typing import Literal
+
+from msgspec import Struct
+from quart import Blueprint
 
 from server.desk import plots
-from server.desk.access import PREFIX, admit
+from server.desk.access import PREFIX
 from server.desk.analysis import latest_statistics, render_analysis
+from server.guard import READS, guarded
+from store.projects import Project
 
 blueprint = Blueprint("desk_overview", __name__, url_prefix=PREFIX)
 
 _USUAL_WAGE, _HIGHEST_WAGE = 15.0, 1_000_000
 
 
+class Asked(Struct):
+    # An emptied field sends nothing but its name.
+    wage: float | Literal[""] = _USUAL_WAGE
+
+
 @blueprint.get("/")
-async def overview(project_id: int) -> str:
-    project, _ = await admit(project_id)
+@guarded("researcher", READS)
+async def overview(project: Project, given: Asked) -> str:
     stats = await latest_statistics(project)
-    wage = request.args.get("wage", _USUAL_WAGE, type=float)
+    wage = _USUAL_WAGE if given.wage == "" else given.wage
     drawn = stats and {
         "progress": plots.progress_plot(stats.progress),
         "answers": plots.answers_plot(stats.effort),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from msgspec import Struct
 from quart import Blueprint, abort, redirect, render_template, request
 from quart.typing import ResponseReturnValue
 from sqlalchemy import Connection, Engine, func, select
@@ -13,8 +14,9 @@ from sqlalchemy.exc import IntegrityError
 from corpus.errors import Refusal
 from server.commands import run_command
 from server.context import services
-from server.desk.access import PREFIX, admit, projects_run_by, signed_in_player
+from server.desk.access import PREFIX, projects_run_by
 from server.desk.settings import settings_page
+from server.guard import COSTLY, READS, Line, Paragraphs, guarded, spend
 from server.settings import Settings
 from store import accounts
 from store.accounts import Player
@@ -25,14 +27,24 @@ from store.tables import texts
 blueprint = Blueprint("desk_projects", __name__)
 
 
+class Named(Struct):
+    name: Line = ""
+
+
+class Ids(Struct):
+    ids: Paragraphs = ""
+
+
 @blueprint.route("/desk", methods=["GET", "POST"])
 @blueprint.get("/desk/")
-async def projects() -> ResponseReturnValue:
-    database, player = services().database, await signed_in_player()
+@guarded("player", READS)
+async def projects(player: Player, given: Named) -> ResponseReturnValue:
+    database = services().database
     if not any(role in ("admin", "researcher") for role, _ in await database.run(accounts.roles_of, player)):
         abort(403, "The desk is for researchers. Ask this server's admin to make you one.")
-    name, error = (await request.form).get("name", ""), None
+    name, error = given.name, None
     if request.method == "POST":
+        spend("projects", player.id, COSTLY.player)
         try:
             made = await asyncio.to_thread(_create, database.engine, player, " ".join(name.split()))
             return redirect(f"/desk/{made.id}/import", 303)
@@ -64,16 +76,16 @@ def _create(engine: Engine, player: Player, name: str) -> Project:
 
 
 @blueprint.post(f"{PREFIX}/delete-texts")
-async def delete_texts(project_id: int) -> ResponseReturnValue:
-    project, _ = await admit(project_id)
-    ids = list({line.strip() for line in (await request.form).get("ids", "").split("\n")} - {""})
+@guarded("researcher", COSTLY)
+async def delete_texts(project: Project, player: Player, given: Ids) -> ResponseReturnValue:
+    ids = list({line.strip() for line in given.ids.split("\n")} - {""})
     found = await services().database.run(_present, project, ids)
     try:
         if not found:
             raise Refusal("None of those ids is in the project. Give one on each line, as in the imported file.")
         await asyncio.shield(_delete(services().settings, project, found))
     except Refusal as refusal:
-        return await settings_page(project, {"texts": str(refusal)})
+        return await settings_page(project, player, {"texts": str(refusal)}, {"ids": given.ids})
     return redirect(f"/desk/{project.id}/settings?deleted={len(found)}&unknown={len(ids) - len(found)}#delete", 303)
 
 
@@ -83,14 +95,14 @@ def _present(db: Connection, project: Project, ids: list[str]) -> list[str]:
 
 
 @blueprint.post(f"{PREFIX}/delete")
-async def delete_project(project_id: int) -> ResponseReturnValue:
-    project, _ = await admit(project_id)
+@guarded("researcher", COSTLY)
+async def delete_project(project: Project, player: Player, given: Named) -> ResponseReturnValue:
     try:
-        if (await request.form).get("name", "").split() != project.name.split():
+        if given.name.split() != project.name.split():
             raise Refusal("That is not the project's name, so nothing was deleted.")
         await asyncio.shield(_delete(services().settings, project, None))
     except Refusal as refusal:
-        return await settings_page(project, {"project": str(refusal)})
+        return await settings_page(project, player, {"project": str(refusal)})
     return redirect("/", 303)
 
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 
 import msgspec
-from quart import Blueprint, redirect, request
+from msgspec import Struct
+from quart import Blueprint, redirect
 from quart.typing import ResponseReturnValue
 from sqlalchemy import Connection, select
 
@@ -12,8 +13,9 @@ from corpus.checks import LONGEST_TYPE
 from corpus.errors import Refusal
 from corpus.names import key
 from server.context import services
-from server.desk.access import PREFIX, admit, render
+from server.desk.access import PREFIX, render
 from server.desk.links import absolute
+from server.guard import READS, WRITES, Flag, Paragraphs, guarded
 from store import accounts
 from store.accounts import Player
 from store.projects import Project, change_settings
@@ -26,30 +28,52 @@ _NUMBERS = (
     *("rounds", "settle_confidence", "settle_voices", "promote_voices", "most_answers"),
     *("blind_share", "blind_voices", "check_share", "decoy_share"),
 )
+# All as typed, so that a refused form can be shown again. `change_settings` gives each its own type.
+Typed = msgspec.defstruct(
+    "Typed",
+    [
+        (name, Paragraphs | None, None)
+        for name in (*_SWITCHES, *_NUMBERS, "types", "guidelines", "notice", "tagger", "transformer")
+    ],
+    omit_defaults=True,
+)
+
+
+class Done(Struct):
+    """What the form that led here has done."""
+
+    saved: Flag = None
+    renewed: Flag = None
+    deleted: int = 0
+    unknown: int = 0
 
 
 @blueprint.get(f"{PREFIX}/settings")
-async def settings(project_id: int) -> ResponseReturnValue:
-    project, _ = await admit(project_id)
-    return await settings_page(project, {})
+@guarded("researcher", READS)
+async def settings(project: Project, player: Player, given: Done) -> ResponseReturnValue:
+    return await settings_page(project, player, {}, done=given)
 
 
 @blueprint.post(f"{PREFIX}/settings")
-async def save(project_id: int) -> ResponseReturnValue:
-    project, player = await admit(project_id)
-    typed = await _typed()
+@guarded("researcher", WRITES)
+async def save(project: Project, player: Player, given: Typed) -> ResponseReturnValue:  # type: ignore[valid-type]
+    typed = {name: value.replace("\r\n", "\n").strip() for name, value in msgspec.to_builtins(given).items()}
     try:
         await services().database.run(_save, project, player, typed)
     except Refusal as refusal:
-        return await settings_page(project, {"settings": str(refusal)}, typed)
+        return await settings_page(project, player, {"settings": str(refusal)}, typed)
+    await services().sockets.library(project.id)
     return redirect(f"/desk/{project.id}/settings?saved", 303)
 
 
 async def settings_page(
-    project: Project, errors: Mapping[str, str], typed: Mapping[str, str] | None = None
+    project: Project,
+    player: Player,
+    errors: Mapping[str, str],
+    typed: Mapping[str, str] | None = None,
+    done: Done | None = None,
 ) -> ResponseReturnValue:
     """`errors` are by form, and `typed` puts back what was refused."""
-    _, player = await admit(project.id)
     values = msgspec.to_builtins(project.settings) | {"public": project.public}
     values |= {name: str(values[name]).lower() for name in _SWITCHES}
     values["types"] = "\n".join(map(_one_line, project.settings.types))
@@ -59,18 +83,12 @@ async def settings_page(
         project,
         values=values | dict(typed or {}),
         errors=errors,
-        form=await request.form,
+        done=done or Done(),
+        form=typed or {},
         link=absolute(f"/p/{project.key}"),
         admin=await services().database.run(_is_admin, player),
     )
     return page, 400 if errors else 200
-
-
-async def _typed() -> dict[str, str]:
-    """The last value of each field: a checkbox follows a hidden "false", since an empty one sends nothing."""
-    form = await request.form
-    names = (*_SWITCHES, *_NUMBERS, "types", "guidelines", "notice", "tagger", "transformer")
-    return {name: form.getlist(name)[-1].replace("\r\n", "\n").strip() for name in names if name in form}
 
 
 def _is_admin(db: Connection, player: Player) -> bool:

@@ -1,7 +1,8 @@
 """The pages of one text: its overlay, and its adjudication."""
 
 import msgspec
-from quart import Blueprint, abort, redirect, request
+from msgspec import Struct
+from quart import Blueprint, abort, redirect
 from quart.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
@@ -10,11 +11,12 @@ from game.rounds import Vocabulary
 from game.views import look_up
 from server.context import services
 from server.desk import adjudication
-from server.desk.access import PREFIX, admit, render
+from server.desk.access import PREFIX, render
 from server.desk.adjudication import Outdated, Ruling
 from server.desk.overlay import draw_sheet, read_facts
 from server.desk.text_record import read_record
 from server.disputes import next_disputed
+from server.guard import READS, WRITES, Flag, Line, guarded
 from store.projects import Project
 
 blueprint = Blueprint("desk_text", __name__, url_prefix=f"{PREFIX}/texts/<int(max={2**63 - 1}):text_id>")
@@ -22,21 +24,37 @@ blueprint = Blueprint("desk_text", __name__, url_prefix=f"{PREFIX}/texts/<int(ma
 _LONGEST_QUERY = 200
 
 
+class Done(Struct):
+    """What the form that led here has done."""
+
+    last: Flag = None
+    withdrawn: Flag = None
+
+
+class Query(Struct):
+    q: Line = ""
+
+
+class Version(Struct):
+    version: Line = ""
+
+
 @blueprint.get("")
-async def overlay(project_id: int, text_id: int) -> ResponseReturnValue:
-    return await _page("text", project_id, text_id)
+@guarded("researcher", READS)
+async def overlay(project: Project, text_id: int, given: Done) -> ResponseReturnValue:
+    return await _page("text", project, text_id, done=given)
 
 
 @blueprint.get("/adjudicate")
-async def adjudicate(project_id: int, text_id: int) -> ResponseReturnValue:
-    return await _page("adjudicate", project_id, text_id)
+@guarded("researcher", READS)
+async def adjudicate(project: Project, text_id: int) -> ResponseReturnValue:
+    return await _page("adjudicate", project, text_id)
 
 
-async def _page(template: str, project_id: int, text_id: int) -> str:
-    project, _ = await admit(project_id)
+async def _page(template: str, project: Project, text_id: int, **variables: object) -> str:
     if (shown := await services().database.run(_read, project, text_id)) is None:
         abort(404, "This project has no such text. It may have been deleted.")
-    return await render(template, project, here=_address(project_id, text_id), **shown)
+    return await render(template, project, here=_address(project.id, text_id), **shown, **variables)
 
 
 def _read(db: Connection, project: Project, text_id: int) -> dict[str, object] | None:
@@ -47,42 +65,37 @@ def _read(db: Connection, project: Project, text_id: int) -> dict[str, object] |
 
 
 @blueprint.get("/next")
+@guarded("researcher", READS)
 async def skip(project_id: int, text_id: int) -> ResponseReturnValue:
-    await admit(project_id)
     return redirect(await _onward(project_id, text_id), 303)
 
 
 @blueprint.get("/entities")
-async def search(project_id: int, text_id: int) -> ResponseReturnValue:
-    await admit(project_id)
+@guarded("researcher", READS)
+async def search(project_id: int, text_id: int, given: Query) -> ResponseReturnValue:
     library = await services().sockets.library(project_id)
-    return {"entities": msgspec.to_builtins(look_up(library.catalog, request.args.get("q", "")[:_LONGEST_QUERY]))}
+    return {"entities": msgspec.to_builtins(look_up(library.catalog, given.q[:_LONGEST_QUERY]))}
 
 
 @blueprint.post("/reference")
-async def make_reference(project_id: int, text_id: int) -> ResponseReturnValue:
-    project, _ = await admit(project_id)
-    try:
-        ruling = msgspec.json.decode(await request.get_data(), type=Ruling)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        return {"error": f"The labels are malformed: {error}."}, 400
+@guarded("researcher", WRITES)
+async def make_reference(project: Project, text_id: int, given: Ruling) -> ResponseReturnValue:
     # A copy, since the catalog changes while the other thread works.
-    known = (await services().sockets.library(project_id)).catalog.entries
-    linked = {mark.entity_id: known[mark.entity_id] for mark in ruling.marks if mark.entity_id in known}
+    known = (await services().sockets.library(project.id)).catalog.entries
+    linked = {mark.entity_id: known[mark.entity_id] for mark in given.marks if mark.entity_id in known}
     vocabulary = Vocabulary(project.settings.types, linked)
     try:
-        await services().database.run(adjudication.make_reference, project_id, text_id, ruling, vocabulary)
+        await services().database.run(adjudication.make_reference, project.id, text_id, given, vocabulary)
     except Refusal as refusal:
         return {"error": str(refusal)}, _code(refusal)
-    return {"next": await _onward(project_id, text_id)}
+    return {"next": await _onward(project.id, text_id)}
 
 
 @blueprint.post("/withdraw")
-async def withdraw(project_id: int, text_id: int) -> ResponseReturnValue:
-    await admit(project_id)
-    version = (await request.form).get("version", "")
+@guarded("researcher", WRITES)
+async def withdraw(project_id: int, text_id: int, given: Version) -> ResponseReturnValue:
     try:
-        await services().database.run(adjudication.withdraw, project_id, text_id, version)
+        await services().database.run(adjudication.withdraw, project_id, text_id, given.version)
     except Refusal as refusal:
         abort(_code(refusal), str(refusal))
     return redirect(f"{_address(project_id, text_id)}?withdrawn", 303)

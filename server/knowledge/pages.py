@@ -1,6 +1,6 @@
 """The pages that every reader of a KB has."""
 
-from limits import RateLimitItem, RateLimitItemPerMinute
+from msgspec import Struct
 from quart import Blueprint, abort, redirect, request
 from quart.typing import ResponseReturnValue
 from sqlalchemy import Connection
@@ -9,6 +9,7 @@ from corpus.errors import Refusal
 from kb.search import search
 from server.accounts.signins import current_player
 from server.context import services
+from server.guard import READS, Line, Paragraphs, guarded, spend, visitor_network
 from server.knowledge import listing
 from server.knowledge.evidence import Archive
 from server.knowledge.explaining import LONGEST_POST, explain, find_meanings
@@ -20,11 +21,27 @@ from store.projects import project_by_key
 blueprint = Blueprint("kb", __name__, url_prefix=PREFIX)
 
 NO_ENTITY = "This knowledge base has no such entry."
-_SEARCHES = RateLimitItemPerMinute(600)
-_EXPLANATIONS = RateLimitItemPerMinute(20)
+# A minute. A class shares an address, so members are counted one by one.
+_SEARCHES, _EXPLANATIONS = 600, 20
 _LONGEST_QUERY = 200
 # More than a page, since some may be hidden from the reader.
 _CANDIDATES = 4 * listing.PAGE
+
+
+class Browsing(Struct):
+    q: Line = ""
+    type: Line = ""
+    order: Line = ""
+    after: Line = ""
+    id: Line | None = None
+
+
+class Wanted(Struct):
+    id: Line = ""
+
+
+class Pasted(Struct):
+    post: Paragraphs = ""
 
 
 @blueprint.app_template_global()
@@ -40,29 +57,23 @@ async def kb_address(project_key: str) -> str | None:
     return address(reader) if reader else None
 
 
-def _within(limit: RateLimitItem, reader: Reader) -> bool:
-    """A class shares an address, so players are counted one by one."""
-    who = f"player {reader.player.id}" if reader.player and not reader.outsider else request.remote_addr or ""
-    return services().limiter.hit(limit, "kb", who)
-
-
-def typed_query() -> str:
-    return request.args.get("q", "").strip()[:_LONGEST_QUERY]
+def _spender(reader: Reader) -> str | int:
+    return reader.player.id if reader.player and not reader.outsider else visitor_network()
 
 
 async def look_up(reader: Reader, query: str) -> list[Listing]:
-    if not _within(_SEARCHES, reader):
-        abort(429, "That is a lot of searches. Wait a minute.")
+    spend("searches", _spender(reader), _SEARCHES)
     library = await services().sockets.library(reader.project.id)
-    ids = [entry.id for entry in search(library.catalog, query, _CANDIDATES)]
+    ids = [entry.id for entry in search(library.catalog, query[:_LONGEST_QUERY], _CANDIDATES)]
     return (await services().database.run(listing.listings_of, reader, ids))[: listing.PAGE]
 
 
 @blueprint.get("/")
-async def browse(project_id: int) -> ResponseReturnValue:
-    reader, database, given = await admit(project_id), services().database, request.args
-    query, type, recent = typed_query(), given.get("type", ""), given.get("order") == "recent"
-    after = (given.get("after", ""), given["id"]) if "id" in given else None
+@guarded("anyone", READS)
+async def browse(project_id: int, given: Browsing) -> ResponseReturnValue:
+    reader, database = await admit(project_id), services().database
+    query, type, recent = given.q.strip(), given.type, given.order == "recent"
+    after = None if given.id is None else (given.after, given.id)
     if query:
         page = Page(await look_up(reader, query))
     else:
@@ -76,12 +87,12 @@ async def browse(project_id: int) -> ResponseReturnValue:
 
 
 @blueprint.get("/entity")
-async def entity(project_id: int) -> ResponseReturnValue:
+@guarded("anyone", READS)
+async def entity(project_id: int, given: Wanted) -> ResponseReturnValue:
     reader, database = await admit(project_id), services().database
-    wanted = request.args.get("id", "")
-    if (found := await database.run(_follow_merges, reader, wanted)) is None:
+    if (found := await database.run(_follow_merges, reader, given.id)) is None:
         abort(404, NO_ENTITY)
-    if found.id != wanted:
+    if found.id != given.id:
         # Not permanent, since a merge can be undone.
         return redirect(address(reader, "entity", id=found.id))
     stories = await database.run(lambda db: Archive(db, reader).stories(found))
@@ -98,17 +109,17 @@ def _follow_merges(db: Connection, reader: Reader, entity_id: str) -> Listing | 
 
 
 @blueprint.route("/explain", methods=["GET", "POST"])
-async def explain_post(project_id: int) -> ResponseReturnValue:
+@guarded("anyone", READS)
+async def explain_post(project_id: int, given: Pasted) -> ResponseReturnValue:
     """A POST, so that the text stays out of logs and the browser's history."""
     reader = await admit(project_id)
-    post = (await request.form).get("post", "").replace("\r\n", "\n").strip()
+    post = given.post.replace("\r\n", "\n").strip()
     shown = {"post": post, "longest": LONGEST_POST}
     if not post:
         return await render("explain", reader, **shown)
     if len(post) > LONGEST_POST:
         return await render("explain", reader, error=f"Paste {LONGEST_POST:,} characters at most.", **shown), 400
-    if not _within(_EXPLANATIONS, reader):
-        return await render("explain", reader, error="That is a lot of posts. Wait a minute.", **shown), 429
+    spend("explanations", _spender(reader), _EXPLANATIONS)
     found = find_meanings((await services().sockets.library(project_id)).catalog, post)
     try:
         explanation = await services().database.run(explain, reader, post, found)

@@ -6,13 +6,13 @@ from sqlalchemy import Connection
 
 from server.accounts.signins import current_player
 from server.context import services
+from server.guard import PROJECT
 from store import accounts
 from store.accounts import Player
 from store.projects import Project, list_projects
 from store.tables import projects
 
-# The database refuses a larger number with an error.
-PREFIX = "/kb/<int(max=2147483647):project_id>"
+PREFIX = f"/kb/{PROJECT}"
 
 
 class Reader(Struct, frozen=True):
@@ -49,11 +49,3 @@ async def admit(project_id: int) -> Reader:
     if (reader := await services().database.run(find)) is None:
         abort(404, "There is no knowledge base here, or it is open only to its players.")
     return reader
-
-
-async def admit_staff(project_id: int) -> tuple[Reader, int]:
-    """The reader, and their player id for the history."""
-    reader = await admit(project_id)
-    if not reader.staff or reader.player is None:
-        abort(403, "Only this project's staff can do that.")
-    return reader, reader.player.id

@@ -4,12 +4,14 @@ from functools import partial
 from urllib.parse import quote, urlencode
 
 import msgspec
-from quart import Blueprint, Response, abort, redirect, render_template, request
+from msgspec import Struct
+from quart import Blueprint, Response, abort, redirect, render_template
 from quart.typing import ResponseReturnValue
 from sqlalchemy import update
 
 from scoring.badges import BADGES, earned_badges
 from server.context import services
+from server.guard import READS, WRITES, Flag, Line, guarded
 from server.profiles.accuracy import explain_trust, read_chart
 from server.profiles.boards import PERIODS
 from server.profiles.finds import read_finds
@@ -20,9 +22,17 @@ from store.tables import members
 blueprint = Blueprint("profiles", __name__, url_prefix="/p/<key>")
 
 
+class Asked(Struct):
+    # In a second tab.
+    second: Flag = None
+    period: Line = PERIODS[0]
+    listed: Line = ""
+
+
 @blueprint.get("/summary")
-async def summary(key: str) -> ResponseReturnValue:
-    if (visit := await find_visit(key)) is None:
+@guarded("anyone", READS)
+async def summary(key: str, given: Asked) -> ResponseReturnValue:
+    if (visit := await find_visit(key, second=given.second is not None)) is None:
         abort(403, "Join this game first.")
     record, level = visit.record, visit.record.level
     return {
@@ -38,25 +48,30 @@ async def summary(key: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/boards")
-async def boards(key: str) -> ResponseReturnValue:
-    visit, period = await _admit(key), _period()
+@guarded("anyone", READS)
+async def boards(key: str, given: Asked) -> ResponseReturnValue:
+    visit, period = await _admit(key, given), _period(given)
     me = row_of(visit.record.account, period)
     return await _render("boards", visit, period=period, lines=visit.overview.boards[period].lines(me, visit.hidden))
 
 
 @blueprint.post("/boards")
-async def choose_listing(key: str) -> ResponseReturnValue:
-    visit, period = await _admit(key), _period()
-    if (listed := (await request.form).get("listed")) not in ("yes", "no"):
+@guarded("anyone", WRITES)
+async def choose_listing(key: str, given: Asked) -> ResponseReturnValue:
+    visit, period = await _admit(key, given), _period(given)
+    if given.listed not in ("yes", "no"):
         abort(400, "Say whether to be listed: yes or no.")
-    change = update(members).where(members.c.id == visit.record.account.member_id).values(on_boards=listed == "yes")
+    change = (
+        update(members).where(members.c.id == visit.record.account.member_id).values(on_boards=given.listed == "yes")
+    )
     await services().database.run(lambda db: db.execute(change).close())
     return redirect(_address(visit, "boards", period=period), 303)
 
 
 @blueprint.get("/me")
-async def profile(key: str) -> ResponseReturnValue:
-    visit, database = await _admit(key), services().database
+@guarded("anyone", READS)
+async def profile(key: str, given: Asked) -> ResponseReturnValue:
+    visit, database = await _admit(key, given), services().database
     account, earned = visit.record.account, earned_badges(visit.record.deeds)
     return await _render(
         "me",
@@ -69,21 +84,21 @@ async def profile(key: str) -> ResponseReturnValue:
     )
 
 
-async def _admit(key: str) -> Visit:
-    if (visit := await find_visit(key)) is None:
+async def _admit(key: str, given: Asked) -> Visit:
+    if (visit := await find_visit(key, second=given.second is not None)) is None:
         abort(Response("", 303, {"Location": f"/p/{quote(key)}"}))
     return visit
 
 
-def _period() -> str:
-    if (period := request.args.get("period", PERIODS[0])) not in PERIODS:
+def _period(given: Asked) -> str:
+    if given.period not in PERIODS:
         abort(404, "There is no such leaderboard.")
-    return period
+    return given.period
 
 
 def _address(visit: Visit, page: str, **query: str) -> str:
     """A second tab stays the second player's from page to page."""
-    given = urlencode(query | ({"second": ""} if "second" in request.args else {}))
+    given = urlencode(query | ({"second": ""} if visit.second else {}))
     return f"/p/{visit.project.key}/{page}{'?' if given else ''}{given}"
 
 

@@ -3,7 +3,7 @@
 import time
 
 from msgspec import Struct
-from quart import abort, request
+from quart import abort
 from sqlalchemy import Connection, bindparam, select
 
 from matchmaking.known import DAY
@@ -25,6 +25,7 @@ class Visit(Struct):
     record: Record
     hidden: set[int]
     overview: Overview
+    second: bool
 
     @property
     def ranks(self) -> dict[str, int | None]:
@@ -35,9 +36,9 @@ class Visit(Struct):
         }
 
 
-async def find_visit(key: str) -> Visit | None:
-    """None unless the player is a member. With ?second, it is their twin's."""
-    player, second, day = await current_player(), "second" in request.args, int(time.time() // DAY)
+async def find_visit(key: str, *, second: bool) -> Visit | None:
+    """None unless the player is a member. With `second`, it is their twin's."""
+    player, day = await current_player(), int(time.time() // DAY)
 
     def read(db: Connection) -> tuple[Project, Record, set[int]] | None:
         if (project := project_by_key(db, key)) is None:
@@ -46,4 +47,4 @@ async def find_visit(key: str) -> Visit | None:
         return (project, read_record(db, member_id, day), read_hidden(db, project.id)) if member_id else None
 
     found = await services().database.run(read)
-    return Visit(*found, await overview_of(found[0].id, day)) if found else None
+    return Visit(*found, await overview_of(found[0].id, day), second) if found else None
