@@ -4,6 +4,7 @@ import re
 import secrets
 import time
 from collections.abc import Sequence
+from hmac import compare_digest
 from random import Random
 
 from msgspec import Struct
@@ -122,7 +123,7 @@ def end_study(db: Connection, project: Project) -> None:
 
 
 def enter_from_prolific(db: Connection, project: Project, ids: dict[str, str], visitor: Player | None) -> str | None:
-    """Makes or resumes the participant, and returns a sign-in token. None if that takes their password."""
+    """Makes or resumes the participant, and returns a sign-in token. None unless it is shown to be them."""
     arrival = {"project_id": project.id, "arrived_at": time.time(), **ids}
     db.execute(upsert(db, participants).on_conflict_do_nothing(), arrival)
     theirs = (participants.c.project_id == project.id, participants.c.prolific_id == ids["prolific_id"])
@@ -131,7 +132,10 @@ def enter_from_prolific(db: Connection, project: Project, ids: dict[str, str], v
         return _enter(db, project, _new_player(db, row.id))
     known = db.execute(select(players).where(players.c.id == row.player_id)).one()
     # A Prolific id is known to every researcher whom its owner has worked for.
-    if known.login is not None and (visitor is None or visitor.id != known.id):
+    # The id of their submission is known only to them and to this study's researcher.
+    if visitor and visitor.id == known.id:
+        db.execute(update(participants).where(*theirs).values(ids))
+    elif known.login is not None or not (row.session_id and compare_digest(row.session_id, ids.get("session_id", ""))):
         return None
     return _enter(db, project, Player(known.id, known.name, known.login is None))
 

@@ -6,18 +6,21 @@ from hashlib import sha256
 from typing import Any, Literal
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, Select, delete, insert, select, update
+from sqlalchemy.exc import IntegrityError
 
 from corpus.errors import Refusal
 from corpus.names import key
+from corpus.screening import is_offensive
 from store.database import upsert
-from store.tables import invitations, members, players, roles, signins
+from store.tables import barred_names, invitations, members, players, roles, signins
 
 Role = Literal["researcher", "moderator", "admin"]
 
 SIGNIN_SECONDS = 180 * 86400
 INVITATION_SECONDS = 7 * 86400
 LONGEST_NAME = 40
+DELETED_NAME = "Former player"
 
 
 class Player(Struct, frozen=True):
@@ -25,6 +28,8 @@ class Player(Struct, frozen=True):
     name: str
     guest: bool
     password: str | None = None
+    # Folded. A moderator has taken it from view, but they still sign in with it, which keeps it taken.
+    former_name: str | None = None
 
 
 class Invitation(Struct):
@@ -37,7 +42,8 @@ def hash_token(token: str) -> str:
 
 
 def _player(row: Row[Any]) -> Player:
-    return Player(row.id, row.name, row.login is None, row.password)
+    renamed = row.login is not None and row.login != key(row.name)
+    return Player(row.id, row.name, row.login is None, row.password, row.login if renamed else None)
 
 
 def _find(db: Connection, condition: ColumnElement[bool]) -> Player | None:
@@ -54,6 +60,16 @@ def twin_of(db: Connection, player: Player) -> Player | None:
     return _find(db, players.c.twin_of == player.id)
 
 
+def person(player_id: int) -> Select[int]:
+    """The ids of a player and of their second tab."""
+    both = players.alias()
+    return select(both.c.id).where((both.c.id == player_id) | (both.c.twin_of == player_id))
+
+
+def player_by_id(db: Connection, player_id: int) -> Player | None:
+    return _find(db, players.c.id == player_id)
+
+
 def player_by_name(db: Connection, name: str) -> Player | None:
     return _find(db, players.c.login == key(name))
 
@@ -63,12 +79,39 @@ def register(db: Connection, player: Player, name: str, password_hash: str | Non
     name = " ".join(name.split())
     if not key(name) or len(name) > LONGEST_NAME or not name.isprintable():
         raise Refusal(f"A name needs 1 to {LONGEST_NAME} characters, with a letter or digit among them.")
-    if (holder := player_by_name(db, name)) and holder.id != player.id:
-        raise Refusal("That name is taken: choose another.")
-    db.execute(
-        update(players).where(players.c.id == player.id).values(name=name, login=key(name), password=password_hash)
-    )
+    barred = db.scalar(select(barred_names).where(barred_names.c.name_hash == hash_token(key(name))))
+    if barred or is_offensive(name) or key(name) == key(DELETED_NAME):
+        raise Refusal("That name is not allowed here: choose another.")
+    guest = update(players).where(players.c.id == player.id, players.c.login.is_(None), players.c.deleted_at.is_(None))
+    try:
+        if not db.execute(guest.values(name=name, login=key(name), password=password_hash)).rowcount:
+            raise Refusal("Only a guest can choose a name.")
+    except IntegrityError:
+        raise Refusal("That name is taken: choose another.") from None
     return Player(player.id, name, False, password_hash)
+
+
+def bar_name(db: Connection, name: str) -> None:
+    db.execute(upsert(db, barred_names).on_conflict_do_nothing(), {"name_hash": hash_token(key(name))})
+
+
+def change_password(db: Connection, player: Player, password_hash: str) -> str:
+    """Ends every sign-in and link, since any may be a thief's. Returns the token of a new sign-in."""
+    if not _replace_password(db, player, password_hash):
+        raise Refusal("This account has just been changed elsewhere. Sign in again.")
+    sign_out_everywhere(db, player)
+    db.execute(delete(invitations).where(invitations.c.player_id == player.id))
+    return sign_in(db, player)
+
+
+def sign_in_by_password(db: Connection, player: Player) -> str | None:
+    """None if the password was changed, or the account deleted, while it was being checked."""
+    return sign_in(db, player) if _replace_password(db, player, player.password) else None
+
+
+def _replace_password(db: Connection, player: Player, password_hash: str | None) -> bool:
+    unchanged = (players.c.id == player.id, players.c.password == player.password, players.c.deleted_at.is_(None))
+    return db.execute(update(players).where(*unchanged).values(password=password_hash)).rowcount == 1
 
 
 def sign_in(db: Connection, player: Player) -> str:
@@ -91,6 +134,11 @@ def sign_out(db: Connection, token: str) -> None:
 
 def sign_out_everywhere(db: Connection, player: Player) -> None:
     db.execute(delete(signins).where(signins.c.player_id == player.id))
+
+
+def drop_expired(db: Connection, now: float) -> None:
+    for table in (signins, invitations):
+        db.execute(delete(table).where(table.c.expires_at <= now))
 
 
 def invite(db: Connection, player: Player | None) -> str:

@@ -1,95 +1,100 @@
-"""Signing in and out, adding a password, and one-time links."""
+"""Signing in and out, and one-time links."""
 
+import re
 from random import Random
+from typing import Annotated
 
-from limits import RateLimitItemPerMinute
-from quart import Blueprint, abort, redirect, render_template, request
+from msgspec import Meta
+from quart import Blueprint, abort, render_template, request
 from quart.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
 from corpus.errors import Refusal
 from corpus.names import key
 from game.guests import guest_name
+from server.accounts import admin, own, upkeep
+from server.accounts.forms import TRIES_A_MINUTE, Credentials
 from server.accounts.passwords import hash_password, is_right
-from server.accounts.signins import COOKIE, current_player, signed_in_at
+from server.accounts.signins import COOKIE, signed_in_at, signed_out_at
 from server.context import services
+from server.guard import COSTLY, READS, WRITES, guarded, spend, visitor_network
 from store import accounts
 from store.accounts import Player
 
 blueprint = Blueprint("accounts", __name__)
+blueprint.register_blueprint(own.blueprint)
+blueprint.register_blueprint(admin.blueprint)
+blueprint.while_app_serving(upkeep.keep_tidy)
 
-_GUESSES = RateLimitItemPerMinute(10)
 _SPENT = "This link has been used or has expired. Ask for a new one."
+# Browsers read "//" and "/\" as the start of another site's address, and drop tabs and line breaks first.
+_OWN_PATH = re.compile(r"(?!.*\\)/(?!/)[!-~]*")
 
 
-async def _form() -> tuple[str, str]:
-    form = await request.form
-    return form.get("name", "")[:200], form.get("password", "")
+class SignIn(Credentials):
+    next: Annotated[str, Meta(max_length=2000)] = "/"
 
 
-@blueprint.route("/signin", methods=["GET", "POST"])
-async def signin() -> ResponseReturnValue:
-    if request.method != "POST":
-        return await render_template("signin.html")
-    name, password = await _form()
+@blueprint.get("/signin")
+@guarded("anyone", READS)
+async def signin_form() -> ResponseReturnValue:
+    return await render_template("signin.html")
+
+
+@blueprint.post("/signin")
+@guarded("anyone", COSTLY)
+async def signin(given: SignIn) -> ResponseReturnValue:
+    # Counted for each network, so that a stranger's guesses cannot lock the owner out.
+    spend("signin", f"{visitor_network()} {key(given.name)}", TRIES_A_MINUTE)
     database = services().database
-    if not services().limiter.hit(_GUESSES, "signin", key(name)):
-        return await render_template("signin.html", name=name, error="Too many tries: wait a minute."), 429
-    player = await database.run(accounts.player_by_name, name)
-    if player is None or not await is_right(password, player.password):
-        return await render_template("signin.html", name=name, error="That name and password do not match."), 400
-    return signed_in_at("/", await database.run(accounts.sign_in, player))
+    player = await database.run(accounts.player_by_name, given.name)
+    right = await is_right(given.password, player.password if player else None)
+    if player and right and (token := await database.run(accounts.sign_in_by_password, player)):
+        return signed_in_at(given.next if _OWN_PATH.fullmatch(given.next) else "/", token)
+    return await render_template("signin.html", name=given.name, error="That name and password do not match."), 400
 
 
 @blueprint.post("/signout")
+@guarded("anyone", WRITES)
 async def signout() -> ResponseReturnValue:
     token = request.cookies.get(COOKIE, "")
     await services().database.run(accounts.sign_out, token)
     await services().sockets.close_signin(token)
-    response = redirect("/", 303)
-    response.delete_cookie(COOKIE)
-    return response
+    return signed_out_at("/")
 
 
-@blueprint.route("/account", methods=["GET", "POST"])
-async def account() -> ResponseReturnValue:
-    if (player := await current_player()) is None:
-        return redirect("/signin", 303)
-    if request.method != "POST":
-        return await render_template("account.html")
-    name, password = await _form()
-    try:
-        if not player.guest:
-            raise Refusal("This account has a password already.")
-        await services().database.run(accounts.register, player, name, await hash_password(password))
-    except Refusal as refusal:
-        return await render_template("account.html", name=name, error=str(refusal)), 400
-    return redirect("/account", 303)
+async def _invited(token: str) -> Player | None:
+    if (invitation := await services().database.run(accounts.find_invitation, token)) is None:
+        abort(404, _SPENT)
+    return invitation.player
 
 
-@blueprint.route("/welcome/<token>", methods=["GET", "POST"])
+@blueprint.get("/welcome/<token>")
+@guarded("anyone", READS)
 async def welcome(token: str) -> ResponseReturnValue:
     """Only the form spends the link, since mail scanners and chat previews open links too."""
-    database = services().database
-    if (invitation := await database.run(accounts.find_invitation, token)) is None:
-        abort(404, _SPENT)
-    if request.method != "POST":
-        return await render_template("welcome.html", invited=invitation.player)
-    name, password = await _form()
+    return await render_template("welcome.html", invited=await _invited(token))
+
+
+@blueprint.post("/welcome/<token>")
+@guarded("anyone", COSTLY)
+async def accept(token: str, given: Credentials) -> ResponseReturnValue:
+    invited = await _invited(token)
     try:
-        signin_token = await database.run(_accept, token, invitation.player, name, await hash_password(password))
+        password_hash = await hash_password(given.password)
+        signin_token = await services().database.run(_accept, token, invited, given.name, password_hash)
     except Refusal as refusal:
-        return await render_template("welcome.html", invited=invitation.player, name=name, error=str(refusal)), 400
+        return await render_template("welcome.html", invited=invited, name=given.name, error=str(refusal)), 400
+    if invited:
+        await services().sockets.close_player(invited.id)
     return signed_in_at("/", signin_token)
 
 
 def _accept(db: Connection, token: str, player: Player | None, name: str, password_hash: str) -> str:
     if not accounts.spend_invitation(db, token):
         raise Refusal(_SPENT)
-    if player is None:
-        player = accounts.create_guest(db, guest_name(Random()))
-        accounts.appoint(db, player, "admin", None)
-    else:
-        name = player.name
-        accounts.sign_out_everywhere(db, player)
-    return accounts.sign_in(db, accounts.register(db, player, name, password_hash))
+    if player:
+        return accounts.change_password(db, player, password_hash)
+    player = accounts.register(db, accounts.create_guest(db, guest_name(Random())), name, password_hash)
+    accounts.appoint(db, player, "admin", None)
+    return accounts.sign_in(db, player)

@@ -23,6 +23,8 @@ async def hash_password(password: str) -> str:
 
 async def is_right(password: str, stored: str | None) -> bool:
     if stored is None:
+        # The same work, so that the time taken does not tell whether there is such an account.
+        await asyncio.get_running_loop().run_in_executor(_THREADS, _HASHER.hash, password)
         return False
     try:
         return await asyncio.get_running_loop().run_in_executor(_THREADS, _HASHER.verify, stored, password)

@@ -20,7 +20,13 @@ async def current_player() -> Player | None:
 
 def signed_in_at(location: str, token: str) -> Response:
     response = redirect(location, 303)
-    response.set_cookie(
-        COOKIE, token, max_age=accounts.SIGNIN_SECONDS, httponly=True, samesite="Lax", secure=request.is_secure
-    )
+    # Behind a proxy that is not trusted, only the setting tells that players come by HTTPS.
+    secure = request.is_secure or services().settings.url.lower().startswith("https://")
+    response.set_cookie(COOKIE, token, max_age=accounts.SIGNIN_SECONDS, httponly=True, samesite="Lax", secure=secure)
+    return response
+
+
+def signed_out_at(location: str) -> Response:
+    response = redirect(location, 303)
+    response.delete_cookie(COOKIE)
     return response

@@ -22,20 +22,13 @@ def command() -> None:
 @options.project
 def add(name: str, role: "Role", project: str | None) -> None:
     """Make a staff account, or a new sign-in link for one."""
-    from corpus.errors import Refusal
+    from server.accounts.staff import invite_staff
     from server.settings import read_settings
-    from store import accounts
     from store.projects import require_project
 
     engine = options.open_engine()
     project_id = None if role == "admin" else require_project(engine, project).id
     with engine.begin() as db:
-        player = accounts.player_by_name(db, name)
-        # Anyone can take any free name, so a name alone must not hand over a role.
-        if player and not accounts.roles_of(db, player):
-            raise Refusal(f"A player who is not staff has the name {player.name!r}: choose another.")
-        player = player or accounts.register(db, accounts.create_guest(db, name), name, None)
-        accounts.appoint(db, player, role, project_id)
-        token = accounts.invite(db, player)
+        player, token = invite_staff(db, name, role, project_id, reset=True)
     say(f"{player.name} is {role}. This link sets their password, once, within a week:")
     click.echo(read_settings().link(f"/welcome/{token}"))
