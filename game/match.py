@@ -1,14 +1,17 @@
 """A match is a pure fold of its moves over its deal. Nothing here reads a clock or keeps a secret."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import reduce
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from corpus.records import Answer
 from game.deal import Deal, Move
 from game.messages import Partner, Reveal, Said
+from game.rounds.base import Round
 from scoring.points import award, combo_award, decoy_awards, total
+from store.accounts import member_of
 
 _SILENT = Said(silent=True)
 _MACHINE = Partner("machine")
@@ -54,6 +57,26 @@ class Match(Struct, frozen=True):
 
 def fold(deal: Deal, moves: Iterable[Move] = ()) -> Match:
     return reduce(advance, moves, Match(deal, {}, 0, deal.started_at, ((),) * len(deal.seats), frozenset()))
+
+
+def without(match: Match, member_ids: Set[int]) -> Match:
+    """As it would have gone if these members had passed, and had left no recordings."""
+    rounds = [
+        replace(each, recording=None) if recorded_member(each) in member_ids else each for each in match.deal.rounds
+    ]
+    moves = (
+        replace(move, kind="pass", answer=None)
+        if move.answer and match.deal.seats[move.seat].member_id in member_ids
+        else move
+        for move in match.moves.values()
+    )
+    return fold(replace(match.deal, rounds=rounds), moves)
+
+
+def recorded_member(round: Round) -> int | None:
+    """Whose answer is the round's recorded partner."""
+    recording = round.recording
+    return member_of(recording.answer.player) if recording and not recording.key else None
 
 
 def advance(match: Match, move: Move) -> Match:

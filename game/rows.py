@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, func, insert, select, update
 from corpus.records import Answer
 from game.deal import Deal, Move
 from game.entry import result
-from game.match import Match, fold
+from game.match import Match, fold, recorded_member
 from store.tables import matches, members, moves, seats
 from store.writer import Write
 
@@ -55,6 +55,7 @@ def move_writes(before: Match, made: list[Move], after: Match) -> list[Write]:
             "comment": move.comment,
             "live": len(deal.seats) > 1,
             "recorded": round.recording is not None,
+            "recording_of": recorded_member(round),
         }
         writes.append((_ADD_MOVE, row))
     for seat in after.seats:

@@ -3,7 +3,7 @@
 from collections.abc import Set
 
 import msgspec
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from corpus.records import Mention
 from game.messages import Profile
@@ -11,7 +11,7 @@ from game.rounds import Passage, Recording, SameRound
 from game.rows import ANSWER
 from game.views import card
 from kb.catalog import Entry
-from kb.duplicates import open_pairs
+from kb.duplicates import Duplicate, open_pairs
 from scoring.promotion import Sighting
 from store.tables import aliases, evidence, members, moves, players, texts
 
@@ -21,20 +21,21 @@ _ALIASES_SHOWN = 4
 
 class Pairs:
     def __init__(self) -> None:
-        # Each with the number of votes that it had when it was read.
-        self._rounds: dict[int, tuple[int, SameRound]] = {}
+        # Each with the pair as it was read, and the latest change to any member, whom a recording may rest on.
+        self._rounds: dict[int, tuple[tuple[Duplicate, int | None], SameRound]] = {}
         self._held: dict[int, float] = {}
 
     def read(self, db: Connection, project_id: int) -> None:
         """Blocks. It replaces the rounds in one step, so the event loop may go on dealing."""
         rounds = {}
+        ruled = db.scalar(select(func.max(members.c.revision)).where(members.c.revision.is_not(None)))
         for pair in open_pairs(db, project_id, ["open"], _IN_PLAY):
-            votes = pair.same + pair.different
             known = self._rounds.get(pair.id)
-            if known is None or known[0] != votes:
+            if known is None or known[0] != (pair, ruled):
                 profiles = [_profile(db, project_id, entry) for entry in (pair.one, pair.other)]
-                known = votes, SameRound(_recording(db, pair.id), pair.id, profiles)
-                self._held.pop(pair.id, None)
+                if known is None or known[0][0] != pair:
+                    self._held.pop(pair.id, None)
+                known = (pair, ruled), SameRound(_recording(db, pair.id), pair.id, profiles)
             rounds[pair.id] = known
         self._rounds = rounds
 
@@ -61,10 +62,10 @@ def _profile(db: Connection, project_id: int, entry: Entry) -> Profile:
 
 
 def _recording(db: Connection, pair_id: int) -> Recording | None:
-    query = select(players.c.name, moves.c.answer, moves.c.live, moves.c.match_id).select_from(
+    query = select(players.c.name, moves.c.answer, moves.c.live, moves.c.match_id, members.c.excluded).select_from(
         moves.join(members).join(players)
     )
     rows = db.execute(query.where(moves.c.duplicate_id == pair_id).order_by(moves.c.id)).all()
     matches = [row.match_id for row in rows]
-    revealed = (row for row in rows if row.answer and matches.count(row.match_id) > row.live)
+    revealed = (row for row in rows if row.answer and not row.excluded and matches.count(row.match_id) > row.live)
     return next((Recording(row.name, ANSWER.decode(row.answer)) for row in revealed), None)

@@ -36,7 +36,8 @@ def next_disputed(db: Connection, project_id: int, text_id: int) -> int | None:
 
 def _active_members(db: Connection, project_id: int) -> list[int]:
     latest = select(moves.c.at).where(moves.c.member_id == members.c.id, _SHOWN).order_by(moves.c.id.desc()).limit(1)
-    rows = db.execute(select(members.c.id, latest.scalar_subquery()).where(members.c.project_id == project_id))
+    counted = (members.c.project_id == project_id, ~members.c.excluded)
+    rows = db.execute(select(members.c.id, latest.scalar_subquery()).where(*counted))
     last = {member_id: at for member_id, at in rows if at is not None}
     since = max(last.values(), default=0) - ACTIVE_SECONDS
     return [member_id for member_id, at in last.items() if at >= since]

@@ -13,9 +13,11 @@ from corpus.records import Answer, Mention, Text
 from game.rows import ANSWER
 from kb.redirects import Redirects
 from server.disputes import stalled_texts
+from server.labelling.amends import read_amends
 from server.labelling.batches import Labeller
 from server.labelling.dossiers import MENTIONS
 from server.labelling.refit import bring_up_to_date
+from server.labelling.screening import hidden_words, screen
 from store.projects import Project
 from store.tables import entities, members, moves, texts
 
@@ -61,16 +63,22 @@ def export_texts(engine: Engine, project: Project, scope: Scope = "answered", *,
 
 
 def export_answers(engine: Engine, project: Project, *, words: bool = True) -> Iterator[Answer]:
-    query = select(moves.c.answer, texts.c.body).select_from(
+    """As the consensus reads them."""
+    with engine.connect() as db:
+        amends = read_amends(db, project.id)
+    if amends:
+        # Merges may rest on them.
+        bring_up_to_date(engine, project.id)
+    query = select(moves.c.answer, texts.c.body, members.c.muted).select_from(
         moves.join(members).join(texts, texts.c.id == moves.c.text_id)
     )
-    query = query.where(members.c.project_id == project.id)
+    query = query.where(members.c.project_id == project.id, ~members.c.excluded)
     with engine.connect() as db:
         public = set() if words else _public_entities(db, project)
-        redirects = Redirects(db, project.id)
+        redirects, hidden = Redirects(db, project.id), hidden_words(db, project.id)
         query = query.where(moves.c.kind == "answer").order_by(moves.c.id)
-        for stored, body in db.execution_options(yield_per=2000).execute(query):
-            answer = redirects.answer(ANSWER.decode(stored), body)
+        for stored, body, muted in db.execution_options(yield_per=2000).execute(query):
+            answer = redirects.answer(screen(ANSWER.decode(stored), hidden, muted=muted), body)
             if not words:
                 answer.comment = ""
                 answer.mentions, answer.hints = _discreet(answer.mentions, public), _discreet(answer.hints, public)

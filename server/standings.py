@@ -11,11 +11,13 @@ from scoring.grades import Grade
 from scoring.trust import CHECK_PENALTY, ranked_points
 from store.tables import grades, matches, members, moves, payouts, players, seats
 
+OFF_BOARDS = members.c.unranked | members.c.excluded | members.c.banned
+
 
 class Standing(Struct):
     member_id: int
     name: str
-    # Not simulated, not a second tab, and not opted out.
+    # Real, and not opted out.
     on_boards: bool
     ranked: int
     rounds: int
@@ -33,12 +35,14 @@ class Takings(Struct, gc=False):
 class Account(Struct):
     member_id: int
     name: str
-    # Not simulated, and not a second tab.
+    # Not simulated, not a second tab, and not taken off the boards.
     real: bool
     opted_in: bool
     grade: Grade
     # For each period asked for. None where they have neither played a ranked match nor been paid.
     periods: list[Takings | None]
+    # Real, but for any ruling.
+    person: bool = True
 
 
 def read_standings(db: Connection, project_id: int, since: float = 0) -> list[Standing]:
@@ -74,7 +78,7 @@ def _read(db: Connection, column: str, value: int, starts: Sequence[float]) -> l
     won, arrived, graded = ({row[0]: row[1:] for row in db.execute(query, given)} for query in sums)
     nothing: Sequence[Any] = (None,) * 2 * count
     accounts = []
-    for member_id, name, real, opted_in in db.execute(people, given):
+    for member_id, name, person, off, opted_in in db.execute(people, given):
         played, paid, marks = (found.get(member_id, nothing) for found in (won, arrived, graded))
         grade = Grade(*marks[count:]) if member_id in graded else Grade()
         periods: list[Takings | None] = []
@@ -82,7 +86,7 @@ def _read(db: Connection, column: str, value: int, starts: Sequence[float]) -> l
             points = (played[place] or 0) + (paid[place] or 0) - CHECK_PENALTY * (marks[place] or 0)
             absent = played[place] is None and paid[place] is None
             periods.append(None if absent else Takings(ranked_points(points, grade), played[count + place] or 0))
-        accounts.append(Account(member_id, name, real, opted_in, grade, periods))
+        accounts.append(Account(member_id, name, person and not off, opted_in, grade, periods, person))
     return accounts
 
 
@@ -99,9 +103,10 @@ def _queries(column: str, periods: int) -> list[Executable]:
     )
     won = won.select_from(members.join(seats).join(matches, matches.c.id == seats.c.match_id))
     arrived = select(members.c.id, *by_period(payouts.c.points, payouts.c.at)).join_from(members, payouts)
+    arrived = arrived.where(payouts.c.points != 0)
     totals = (func.sum(grades.c[name]) for name in Grade._fields)
     graded = select(members.c.id, *by_period(grades.c.checks_failed, grades.c.at), *totals).join_from(members, grades)
     sums = (won.where(matches.c.mode == "ranked"), arrived, graded.where(of_ended_matches(whose)))
-    real = ~players.c.simulated & players.c.twin_of.is_(None)
-    people = select(members.c.id, players.c.name, real, members.c.on_boards).join_from(members, players)
+    person = ~players.c.simulated & players.c.twin_of.is_(None)
+    people = select(members.c.id, players.c.name, person, OFF_BOARDS, members.c.on_boards).join_from(members, players)
     return [*(query.where(whose).group_by(members.c.id) for query in sums), people.where(whose)]

@@ -81,7 +81,8 @@ def read_facts(db: Connection, record: TextRecord) -> Facts:
     stalled = dossier.status == "open" and is_stalled(db, dossier.project_id, dossier.text_id)
     reported = select(reports.c.reason, func.count()).join(cases).where(cases.c.text_id == dossier.text_id)
     passes = select(players.c.name, moves.c.comment).select_from(moves.join(members).join(players))
-    passes = passes.where(moves.c.text_id == dossier.text_id, moves.c.comment.is_not(None)).order_by(moves.c.id)
+    passes = passes.where(moves.c.text_id == dossier.text_id, moves.c.comment.is_not(None), ~members.c.excluded)
+    passes = passes.order_by(moves.c.id)
     comments = [(name, answer.comment) for name, answer in named if answer.comment]
     comments += [(f"{name} (passed)", comment) for name, comment in db.execute(passes)]
     times = [answer.seconds for _, answer in named if answer.seconds is not None]

@@ -11,12 +11,13 @@ from sqlalchemy import Connection, Engine, bindparam, delete, func, select, upda
 from scoring.consensus import Model, infer
 from scoring.grades import Grade
 from scoring.promotion import Sighting, count_voices, find_sightings
-from server.labelling.dossiers import Dossier, is_unrevealed, read_dossiers
+from server.labelling.dossiers import Dossier, is_unrevealed, read_dossiers, read_excluded
 from server.labelling.growth import Growth
 from server.labelling.outcomes import conclude
 from server.labelling.pairs import hear_votes
+from server.labelling.rescoring import just_ended_with, rescore
 from server.statistics.tallies import tally
-from store.database import upsert
+from store.database import chunks, upsert
 from store.projects import project_by_id
 from store.revisions import claim_revision, read_head
 from store.tables import grades, models, moves, payouts, projects, stale, texts
@@ -25,7 +26,7 @@ _MOST_MOVES = 2000
 # Few enough that new answers do not wait long behind them.
 _MOST_STALE = 500
 
-_NEW_MOVES = select(moves.c.id, moves.c.text_id, moves.c.duplicate_id, moves.c.kind).where(
+_NEW_MOVES = select(moves.c.id, moves.c.text_id, moves.c.duplicate_id, moves.c.kind, moves.c.match_id).where(
     moves.c.id > bindparam("after")
 )
 _NEW_MOVES = _NEW_MOVES.order_by(moves.c.id).limit(_MOST_MOVES)
@@ -57,7 +58,7 @@ class Labeller:
             by_project: dict[int, list[Dossier]] = {}
             for dossier in read_dossiers(db, {move.text_id for move in news if move.text_id}.union(stale_ids)):
                 by_project.setdefault(dossier.project_id, []).append(dossier)
-            batches = [_Batch(db, each, self._model(db, id)) for id, each in by_project.items()]
+            batches = [Batch(db, each, self._model(db, id)) for id, each in by_project.items()]
 
             if not claim_revision(db, revision, news[-1].id if news else last_move):
                 return True
@@ -66,7 +67,9 @@ class Labeller:
             for batch in batches:
                 batch.save(db, revision + 1, answers)
             if pair_ids := {move.duplicate_id for move in news if move.duplicate_id}:
-                _pay(db, hear_votes(db, pair_ids, partial(self._model, db)), revision + 1)
+                pay(db, hear_votes(db, pair_ids, partial(self._model, db)), revision + 1)
+            if news and (excluded := read_excluded(db)):
+                rescore(db, just_ended_with(db, {move.match_id for move in news}, excluded), excluded)
             db.commit()
         return goal is not None or len(news) == _MOST_MOVES or len(stale_ids) == _MOST_STALE
 
@@ -74,21 +77,26 @@ class Labeller:
         ours = models.c.project_id == project_id
         fitted_at = db.scalar(select(models.c.fitted_at).where(ours))
         if project_id not in self._models or self._models[project_id][0] != fitted_at:
-            data = db.scalar(select(models.c.data).where(ours))
-            self._models[project_id] = fitted_at, Model.from_bytes(data) if data else Model()
+            self._models[project_id] = fitted_at, read_model(db, project_id)
         return self._models[project_id][1]
 
 
-class _Batch:
+def read_model(db: Connection, project_id: int) -> Model:
+    data = db.scalar(select(models.c.data).where(models.c.project_id == project_id))
+    return Model.from_bytes(data) if data else Model()
+
+
+class Batch:
     """One project's share. It reads and computes first, so that the write lock is held only to save."""
 
     def __init__(self, db: Connection, dossiers: list[Dossier], model: Model) -> None:
         self._project = project = project_by_id(db, dossiers[0].project_id)
         self._dossiers = dossiers
-        self._rows: list[dict[str, Any]] = []
-        self._unrevealed: list[dict[str, Any]] = []
-        self._payouts: list[dict[str, Any]] = []
+        self.rows: list[dict[str, Any]] = []
+        self.unrevealed: list[dict[str, Any]] = []
+        self.payouts: list[dict[str, Any]] = []
         self._grades: list[dict[str, Any]] = []
+        self._ungraded: list[int] = []
 
         verdicts = dict(zip((d.text_id for d in dossiers), infer(model, [d.case for d in dossiers]), strict=True))
         # What the KB and the dealer learn, players can see. So they wait until a half-answered round is revealed.
@@ -98,34 +106,37 @@ class _Batch:
             if not is_unrevealed(each.moves)
         }
         readings = (link.reading for v in verdicts.values() for each in v.candidates for link in each.links[:1])
-        self._growth = Growth(db, project, sightings, {each.entity or "" for each in readings if not each.entity_id})
+        self.growth = Growth(db, project, sightings, {each.entity or "" for each in readings if not each.entity_id})
         for dossier in dossiers:
             verdict = verdicts[dossier.text_id]
             row: dict[str, Any] = {"text": dossier.text_id, "voices": count_voices(dossier.case.answers)}
             if (found := sightings.get(dossier.text_id)) is None:
-                self._unrevealed.append(row | {"labels": msgspec.json.encode(verdict.labels())})
+                self.unrevealed.append(row | {"labels": msgspec.json.encode(verdict.labels())})
                 continue
-            outcome = conclude(dossier, verdict, found, self._growth, model, project.settings)
+            outcome = conclude(dossier, verdict, found, self.growth, model, project.settings)
             brief = msgspec.json.encode(outcome.brief) if outcome.brief else None
             labels = msgspec.json.encode(outcome.labels)
             row |= tally(dossier, outcome)
-            self._rows.append(row | {"labels": labels, "status": outcome.status, "brief": brief})
-            self._payouts += outcome.payouts
+            self.rows.append(row | {"labels": labels, "status": outcome.status, "brief": brief})
+            self.payouts += outcome.payouts
             self._grades += outcome.grades
+            self._ungraded += outcome.ungraded
 
     def save(self, db: Connection, revision: int, answers: Counter[int]) -> None:
-        if self._rows:
-            db.execute(_SAVE_TEXT, [row | {"revision": revision} for row in self._rows])
-        if self._unrevealed:
-            db.execute(_SAVE_TEXT, self._unrevealed)
-        _pay(db, self._payouts, revision)
+        if self.rows:
+            db.execute(_SAVE_TEXT, [row | {"revision": revision} for row in self.rows])
+        if self.unrevealed:
+            db.execute(_SAVE_TEXT, self.unrevealed)
+        pay(db, self.payouts, revision)
         if self._grades:
             add = upsert(db, grades)
             changed = {name: add.excluded[name] for name in ("digest", *Grade._fields)}
             db.execute(add.on_conflict_do_update(index_elements=["move_id"], set_=changed), self._grades)
+        for ids in chunks(self._ungraded):
+            db.execute(delete(grades).where(grades.c.move_id.in_(ids)))
         if heard := sum(answers[dossier.text_id] for dossier in self._dossiers):
             db.execute(update(projects).where(projects.c.id == self._project.id).values(heard=projects.c.heard + heard))
-        self._growth.save(db, revision)
+        self.growth.save(db, revision)
 
 
 def _redirected(sightings: list[Sighting], dossier: Dossier) -> list[Sighting]:
@@ -135,9 +146,9 @@ def _redirected(sightings: list[Sighting], dossier: Dossier) -> list[Sighting]:
     return [replace(each, mention=dossier.redirects.mention(each.mention)) for each in sightings]
 
 
-def _pay(db: Connection, rows: list[dict[str, Any]], revision: int) -> None:
+def pay(db: Connection, rows: list[dict[str, Any]], revision: int) -> None:
     if rows:
-        pay = upsert(db, payouts)
-        changed = {"points": pay.excluded.points, "revision": revision}
-        pay = pay.on_conflict_do_update(index_elements=["move_id"], set_=changed)
-        db.execute(pay, [row | {"revision": revision} for row in rows])
+        add = upsert(db, payouts)
+        changed = {"points": add.excluded.points, "revision": revision}
+        add = add.on_conflict_do_update(index_elements=["move_id"], set_=changed)
+        db.execute(add, [row | {"revision": revision} for row in rows])

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Set
 from functools import cache, partial
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from game.rows import ANSWER
 from kb.redirects import Redirects
 from scoring.grades import Grade
 from scoring.verdicts import Case
+from server.labelling.screening import screen, words_of
 from store.database import chunks
 from store.tables import grades, members, moves, payouts, players, texts
 
@@ -36,16 +37,20 @@ _MOVES = select(
     players.c.name,
     payouts.c.points,
     grades.c.digest,
+    members.c.muted,
+    moves.c.recording_of,
 ).select_from(
     moves.join(members)
     .join(players)
     .outerjoin(payouts, payouts.c.move_id == moves.c.id)
     .outerjoin(grades, grades.c.move_id == moves.c.id)
 )
+_EXCLUDED = select(members.c.id).where(members.c.excluded)
+_NOTHING: Set[str] = frozenset()
 
 
 class Heard(NamedTuple):
-    """One move on a text or on a pair of entities."""
+    """One move on a text or on a pair of entities. An excluded member's has no answer, and reads as `skipped`."""
 
     answer: Answer | None
     id: int
@@ -58,10 +63,11 @@ class Heard(NamedTuple):
     name: str
     paid: int | None
     digest: int | None
+    excluded: bool = False
 
-    def payout(self, points: int) -> dict[str, Any]:
+    def payout(self, points: int, at: float | None = None) -> dict[str, Any]:
         """The row that pays so much, or an empty one if that has been paid."""
-        row = {"move_id": self.id, "member_id": self.member_id, "points": points, "at": time.time()}
+        row = {"move_id": self.id, "member_id": self.member_id, "points": points, "at": at or time.time()}
         return {} if points == (self.paid or 0) else row
 
     def graded(self, grade: Grade) -> dict[str, Any]:
@@ -93,20 +99,48 @@ def pioneers(heard: list[Heard]) -> list[Heard]:
     return [move for move in heard if move.answer and not move.recorded and answered[move.match_id] == 1]
 
 
-def read_moves(db: Connection, subject: Column[int], subject_ids: Iterable[int]) -> dict[int, list[Heard]]:
+def payouts_due(heard: list[Heard], earned: Callable[[Answer], int]) -> list[dict[str, Any]]:
+    """The changes to what these moves have been paid. One that is no longer a pioneer's gives its points back."""
+    points = {move.id: earned(move.answer) for move in pioneers(heard) if move.answer}
+    # Points that come in place of a match with an excluded member belong to the days of play, and not on today's board.
+    at = max(move.at for move in heard) if any(move.excluded for move in heard) else None
+    due = (move.payout(points.get(move.id, 0), at) for move in heard if move.paid or move.id in points)
+    return [row for row in due if row]
+
+
+def read_excluded(db: Connection) -> set[int]:
+    return set(db.scalars(_EXCLUDED))
+
+
+def read_moves(
+    db: Connection, subject: Column[int], subject_ids: Iterable[int], without: Set[int] = frozenset()
+) -> dict[int, list[Heard]]:
+    """All reading of answers for labels passes here. `without` are members to take as excluded too."""
     heard: dict[int, list[Heard]] = defaultdict(list)
+    hidden: dict[int, set[str]] = defaultdict(set)
+    excluded = read_excluded(db) | without
     query = _MOVES.add_columns(subject).where(subject.in_(bindparam("ids"))).order_by(subject, moves.c.id)
     for ids in chunks(subject_ids):
-        for stored, *fields, subject_id in db.execute(query, {"ids": ids}).all():
-            heard[subject_id].append(Heard(ANSWER.decode(stored) if stored else None, *fields))
+        for stored, *fields, muted, recording_of, subject_id in db.execute(query, {"ids": ids}).all():
+            answer, ignored = ANSWER.decode(stored) if stored else None, fields[2] in excluded
+            if answer:
+                if muted or ignored:
+                    hidden[subject_id] |= words_of([answer])
+                answer = screen(answer, hidden.get(subject_id, _NOTHING), muted=muted)
+            move = Heard(answer, *fields)
+            if ignored:
+                move = move._replace(answer=None, kind="skipped", excluded=True)
+            elif recording_of in excluded:
+                move = move._replace(recorded=False)
+            heard[subject_id].append(move)
     return heard
 
 
-def read_dossiers(db: Connection, text_ids: Iterable[int]) -> list[Dossier]:
+def read_dossiers(db: Connection, text_ids: Iterable[int], without: Set[int] = frozenset()) -> list[Dossier]:
     dossiers = []
     redirects_of = cache(partial(Redirects, db))
     for ids in chunks(sorted(text_ids)):
-        heard = read_moves(db, moves.c.text_id, ids)
+        heard = read_moves(db, moves.c.text_id, ids, without)
         for text_id, project_id, source_id, body, given, status, blind, reserved in db.execute(
             _TEXTS, {"ids": ids}
         ).all():

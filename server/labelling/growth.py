@@ -42,7 +42,7 @@ class Growth:
         self._changed: set[Pair] = set()
         self._entities: dict[str, Sighting] = {}
         self._entered: dict[str, tuple[Entry, set[str]]] = {}
-        self._withdrawn: set[str] = set()
+        self._withdrawn: set[Pair] = set()
         self._waiting: set[int] = set()
 
         unsure = [pair for pair in pairs if self._needs_recount(pair, old[pair], new[pair])]
@@ -85,6 +85,10 @@ class Growth:
         alias = self._aliases.get(pair)
         return bool(alias and (alias["imported"] or alias["promoted"]))
 
+    def withdrawals(self) -> list[tuple[str, str]]:
+        """The aliases that leave the KB, each as its wording and its entity's id."""
+        return [(self._aliases[pair]["wording"], pair[0]) for pair in self._withdrawn]
+
     def _needs_recount(self, pair: Pair, old: list[Sighting], new: list[Sighting]) -> bool:
         """A common alias has thousands of sightings. While it only gains support, they need not be read."""
         if not self.is_listed(pair):
@@ -93,7 +97,7 @@ class Growth:
 
     def _count_uses(self, pair: Pair, old: list[Sighting], new: list[Sighting]) -> None:
         if (alias := self._aliases.get(pair)) and old != new:
-            uses, note = alias["uses"] + _uses(new) - _uses(old), alias["note"] or _note(new)
+            uses, note = alias["uses"] + _uses(new) - _uses(old), alias["note"] or first_note(new)
             if (uses, note) != (alias["uses"], alias["note"]):
                 alias |= {"uses": uses, "note": note}
                 self._changed.add(pair)
@@ -122,9 +126,9 @@ class Growth:
         self._changed.add(pair)
         if not earned:
             self._aliases[pair]["promoted"] = False
-            self._withdrawn.add(pair[0])
+            self._withdrawn.add(pair)
             return True
-        best = max(sightings, key=lambda each: (each.reference, each.settled, len(each.players)))
+        best = best_sighting(sightings)
         self._aliases[pair] = {
             "project_id": self._project.id,
             "entity_id": pair[0],
@@ -133,8 +137,8 @@ class Growth:
             "imported": False,
             "promoted": True,
             "uses": _uses(sightings),
-            "note": _note(sightings),
-            "finders": msgspec.json.encode(list({player: None for each in sightings for player in each.players})),
+            "note": first_note(sightings),
+            "finders": list_finders(sightings),
             "found_by": None,
             "found_move": None,
         }
@@ -167,7 +171,7 @@ class Growth:
         supported = exists().where(
             aliases.c.project_id == self._project.id, aliases.c.entity_id == entities.c.id, aliases.c.promoted
         )
-        for ids in chunks(self._withdrawn):
+        for ids in chunks({entity_id for entity_id, _ in self._withdrawn}):
             orphans = update(entities).where(ours, entities.c.id.in_(ids), ~entities.c.imported, ~supported)
             db.execute(orphans.values(listed=False, revision=revision))
         mark_stale(db, self._waiting)
@@ -216,5 +220,13 @@ def _uses(sightings: list[Sighting]) -> int:
     return sum(each.settled for each in sightings)
 
 
-def _note(sightings: list[Sighting]) -> str:
+def best_sighting(sightings: list[Sighting]) -> Sighting:
+    return max(sightings, key=lambda each: (each.reference, each.settled, len(each.players)))
+
+
+def list_finders(sightings: list[Sighting]) -> bytes:
+    return msgspec.json.encode(list({player: None for each in sightings for player in each.players}))
+
+
+def first_note(sightings: list[Sighting]) -> str:
     return next((note for each in sightings if each.settled for note in each.notes), "")

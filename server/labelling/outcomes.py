@@ -13,7 +13,7 @@ from scoring.grades import grade, is_beyond_doubt, is_retired
 from scoring.points import arrived
 from scoring.promotion import Sighting, span_is_settled
 from scoring.verdicts import Verdict
-from server.labelling.dossiers import Dossier, pioneers
+from server.labelling.dossiers import Dossier, payouts_due
 from server.labelling.growth import Growth
 from store.settings import ProjectSettings
 
@@ -25,6 +25,8 @@ class Outcome(Struct):
     brief: Brief | None
     payouts: list[dict[str, Any]]
     grades: list[dict[str, Any]]
+    # Moves whose grade goes: their member is excluded, or the text is in doubt again.
+    ungraded: list[int]
 
 
 def conclude(
@@ -76,8 +78,10 @@ def conclude(
         heard = [move.member_id for move in dossier.moves]
         brief = write_brief(doubts, [] if checks else taboo, case.answers, heard, names, model.reliability)
         brief.known = labels if checks else None
-    due = (move.payout(arrived(move.answer, case.answers, settled)) for move in pioneers(dossier.moves) if move.answer)
-    return Outcome(labels, doubts.status, brief, [row for row in due if row], [row for row in rows if row])
+    due = payouts_due(dossier.moves, lambda answer: arrived(answer, case.answers, settled))
+    stored = (move for move in dossier.moves if move.digest is not None)
+    ungraded = [move.id for move in stored if move.excluded or doubts.status == "open"]
+    return Outcome(labels, doubts.status, brief, due, [row for row in rows if row], ungraded)
 
 
 def _with_id(label: Mention, sighting: Sighting | None) -> Mention:

@@ -4,9 +4,9 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Set
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, select, update
+from sqlalchemy import Connection, Row, bindparam, func, select, update
 
 from corpus.errors import Refusal
 from corpus.names import key
@@ -17,13 +17,20 @@ from scoring.consensus import Model
 from scoring.duplicates import count_votes, decide, may_be_one
 from scoring.points import arrived
 from scoring.spelling import bare_name
-from server.labelling.dossiers import is_unrevealed, pioneers, read_moves
+from server.labelling.dossiers import Heard, is_unrevealed, payouts_due, read_moves
 from store.database import chunks
 from store.projects import project_by_id
+from store.settings import ProjectSettings
 from store.tables import aliases, duplicates, entities, moves
 
 _MOST_ALIKE = 3
 _MOST_LONGER = 20
+
+
+class Tally(NamedTuple):
+    status: str
+    same: int
+    different: int
 
 
 def propose_pairs(db: Connection, project_id: int, entered: Mapping[str, tuple[Entry, Set[str]]]) -> None:
@@ -61,21 +68,30 @@ def hear_votes(db: Connection, pair_ids: Iterable[int], model_of: Callable[[int]
     for pair in db.execute(select(duplicates).where(duplicates.c.id.in_(heard))).all():
         if is_unrevealed(heard[pair.id]):
             continue
-        answers = [move.answer for move in heard[pair.id] if move.answer]
-        due += [move.payout(arrived(move.answer, answers, [])) for move in pioneers(heard[pair.id]) if move.answer]
-        if pair.status != "open":
-            continue
-        settings = project_by_id(db, pair.project_id).settings
-        same, different = count_votes(answers, model_of(pair.project_id).reliability)
-        status = decide(same, different, settings)
-        if status == "open" and sum(move.kind == "pass" for move in heard[pair.id]) >= settings.most_answers:
-            status = "disputed"
-        db.execute(
-            update(duplicates).where(duplicates.c.id == pair.id).values(status=status, same=same, different=different)
-        )
-        if status == "same":
-            _merge(db, pair.project_id, (pair.one, pair.other))
-    return [row for row in due if row]
+        due += pair_payouts(heard[pair.id])
+        if pair.status == "open":
+            settings = project_by_id(db, pair.project_id).settings
+            settle_pair(db, pair, judge_pair(heard[pair.id], model_of(pair.project_id), settings))
+    return due
+
+
+def pair_payouts(heard: list[Heard]) -> list[dict[str, Any]]:
+    answers = [move.answer for move in heard if move.answer]
+    return payouts_due(heard, lambda answer: arrived(answer, answers, []))
+
+
+def judge_pair(heard: list[Heard], model: Model, settings: ProjectSettings) -> Tally:
+    same, different = count_votes([move.answer for move in heard if move.answer], model.reliability)
+    status = decide(same, different, settings)
+    if status == "open" and sum(move.kind == "pass" for move in heard) >= settings.most_answers:
+        status = "disputed"
+    return Tally(status, same, different)
+
+
+def settle_pair(db: Connection, pair: Row[Any], tally: Tally) -> None:
+    db.execute(update(duplicates).where(duplicates.c.id == pair.id).values(**tally._asdict()))
+    if tally.status == "same" and pair.status != "same":
+        _merge(db, pair.project_id, (pair.one, pair.other))
 
 
 def _merge(db: Connection, project_id: int, entity_ids: tuple[str, str]) -> None:

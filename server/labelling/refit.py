@@ -1,12 +1,17 @@
-"""Fitting a project's consensus model again, after which every labelled text is stale."""
+"""Fitting a project's consensus model again, after which every labelled text is stale, and making amends."""
 
 import time
+from typing import Any
 
-from sqlalchemy import Connection, Engine, select, union
+from sqlalchemy import CompoundSelect, Connection, Engine, select, union
 
 from scoring.consensus import fit
-from server.labelling.batches import Labeller
-from server.labelling.dossiers import read_dossiers
+from server.labelling.amends import close_amends, in_open_rounds, projects_to_amend, read_amends
+from server.labelling.batches import Labeller, pay, read_model
+from server.labelling.dossiers import read_dossiers, read_excluded
+from server.labelling.rescoring import matches_with, rescore
+from server.labelling.restating import restate_kb
+from server.labelling.unmerging import recount_pairs
 from store.database import chunks, upsert
 from store.projects import project_by_id
 from store.revisions import mark_stale, next_revision
@@ -15,17 +20,21 @@ from store.tables import members, models, moves, projects, texts
 # A young model changes fast, and is cheap to fit. Later, growing by half keeps all fits' cost in line with the answers.
 _YOUNG, _YOUNG_GROWTH, _GROWTH, _LEAST = 5000, 1.1, 1.5, 100
 _CLOSING_TEXTS, _CLOSING_GROWTH, _CLOSING_LEAST = 60, 1.002, 10
-_QUICK_TO_FIT = 25_000
+QUICK_TO_FIT = 25_000
 # A quiet project is refitted anyway after this many seconds for each answer that it has, ten minutes at least.
 _REST_PER_ANSWER, _LEAST_REST = 0.05, 600
+# Each run holds the write lock.
+_MATCHES_AT_ONCE = 50
 
 
 def projects_due(db: Connection, now: float) -> list[int]:
     query = select(projects.c.id, projects.c.heard, models.c.heard, models.c.fitted_at).outerjoin_from(projects, models)
+    amended = projects_to_amend(db, now)
     return [
         project_id
         for project_id, heard, fitted, fitted_at in db.execute(query).all()
-        if heard >= (fitted or 0) * (_YOUNG_GROWTH if heard < _YOUNG else _GROWTH) + _LEAST
+        if project_id in amended
+        or heard >= (fitted or 0) * (_YOUNG_GROWTH if heard < _YOUNG else _GROWTH) + _LEAST
         or (fitted and heard > fitted and now - fitted_at > max(heard * _REST_PER_ANSWER, _LEAST_REST))
         or (fitted and heard > fitted * _CLOSING_GROWTH + _CLOSING_LEAST and _is_closing(db, project_id))
     ]
@@ -37,14 +46,28 @@ def _is_closing(db: Connection, project_id: int) -> bool:
     return db.scalar(left.offset(_CLOSING_TEXTS).limit(1)) is None
 
 
-def refit(engine: Engine, project_id: int, since_cpu: float | None = None) -> None:
-    started = time.process_time() if since_cpu is None else since_cpu
-    labelled = union(
+def labelled_texts(project_id: int) -> CompoundSelect[Any]:
+    return union(
         select(moves.c.text_id)
         .join_from(members, moves)
         .where(members.c.project_id == project_id, moves.c.text_id.is_not(None)),
         select(texts.c.id).where(texts.c.project_id == project_id, texts.c.status == "reference"),
     )
+
+
+def refit(engine: Engine, project_id: int, since_cpu: float | None = None) -> None:
+    """For a project that is due."""
+    with engine.connect() as db:
+        amended = project_id in projects_to_amend(db, time.time())
+    if amended:
+        _work_through(engine, project_id, fit_anyway=False)
+    else:
+        _fit(engine, project_id, since_cpu)
+
+
+def _fit(engine: Engine, project_id: int, since_cpu: float | None = None) -> None:
+    started = time.process_time() if since_cpu is None else since_cpu
+    labelled = labelled_texts(project_id)
     with engine.connect() as db:
         heard = project_by_id(db, project_id).heard
         text_ids = set(db.scalars(labelled))
@@ -65,11 +88,54 @@ def bring_up_to_date(engine: Engine, project_id: int) -> None:
     Labeller(engine).catch_up()
     with engine.connect() as db:
         fitted = db.scalar(select(models.c.heard).where(models.c.project_id == project_id)) or 0
-        heard = project_by_id(db, project_id).heard
-    if heard != fitted and (heard <= _QUICK_TO_FIT or heard >= fitted * _GROWTH):
-        rebuild(engine, project_id)
+        heard, amends = project_by_id(db, project_id).heard, read_amends(db, project_id)
+    due = heard != fitted and (heard <= QUICK_TO_FIT or heard >= fitted * _GROWTH)
+    if due or amends:
+        _work_through(engine, project_id, fit_anyway=due)
 
 
 def rebuild(engine: Engine, project_id: int) -> None:
-    refit(engine, project_id)
-    Labeller(engine).catch_up()
+    _work_through(engine, project_id, fit_anyway=True)
+
+
+def _work_through(engine: Engine, project_id: int, *, fit_anyway: bool) -> None:
+    """Every step may be repeated, and members leave the queue last, so after a crash it simply begins again."""
+    labeller = Labeller(engine)
+    with engine.connect() as db:
+        amends = read_amends(db, project_id)
+        waiting = {each.member_id for each in amends if in_open_rounds(db, each.member_id)}
+    recounted = [each.member_id for each in amends if each.recount]
+    if amends:
+        # Their words should not wait for the fit.
+        labeller.catch_up()
+        restate_kb(engine, project_id)
+    if recounted or fit_anyway:
+        _fit(engine, project_id)
+        labeller.catch_up()
+        # Votes are weighed by the new model, and a merge in turn changes what the model is fitted to.
+        if recounted and _recount_pairs(engine, project_id, recounted):
+            _fit(engine, project_id)
+            labeller.catch_up()
+        restate_kb(engine, project_id)
+    if recounted:
+        _rescore_matches(engine, recounted)
+    with engine.begin() as db:
+        waiting.update(each.member_id for each in amends if in_open_rounds(db, each.member_id))
+        close_amends(db, amends, waiting)
+
+
+def _recount_pairs(engine: Engine, project_id: int, member_ids: list[int]) -> bool:
+    with engine.begin() as db:
+        revision = next_revision(db)
+        changed, due = recount_pairs(db, project_by_id(db, project_id), member_ids, read_model(db, project_id))
+        pay(db, due, revision)
+    return changed
+
+
+def _rescore_matches(engine: Engine, member_ids: list[int]) -> None:
+    with engine.connect() as db:
+        match_ids = matches_with(db, member_ids)
+    for ids in chunks(match_ids, _MATCHES_AT_ONCE):
+        with engine.begin() as db:
+            next_revision(db)
+            rescore(db, ids, read_excluded(db))

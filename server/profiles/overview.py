@@ -39,13 +39,18 @@ async def overview_of(project_id: int, day: int) -> Overview:
 
 def row_of(account: Account, period: str) -> Row | None:
     """None if that board has no place for them."""
+    return _row(account, period) if account.real else None
+
+
+def _row(account: Account, period: str) -> Row | None:
     takings = account.periods[PERIODS.index(period)]
-    return Row(account.member_id, account.name, takings.ranked) if takings and account.real else None
+    return Row(account.member_id, account.name, takings.ranked) if takings else None
 
 
 def read_overview(db: Connection, project_id: int, day: int) -> Overview:
-    accounts = read_accounts(db, project_id, period_starts(day))
-    boards = {period: Board(row for each in accounts if (row := row_of(each, period))) for period in PERIODS}
+    # Those taken off the boards are hidden by each request, so that a ruling and its reversal show at once.
+    accounts = [each for each in read_accounts(db, project_id, period_starts(day)) if each.person]
+    boards = {period: Board(row for each in accounts if (row := _row(each, period))) for period in PERIODS}
     created_at = db.execute(select(projects.c.created_at).where(projects.c.id == project_id)).scalar_one()
     return Overview(boards, _read_progress(db, project_id), day - int(created_at // DAY) + 1)
 

@@ -8,7 +8,7 @@ from scoring.badges import Deeds
 from scoring.levels import Level, level_at
 from scoring.streaks import Streak, streak_of
 from server.profiles.boards import period_starts
-from server.standings import Account, read_account
+from server.standings import OFF_BOARDS, Account, read_account
 from store.tables import aliases, matches, members, payouts, seats
 
 _ME = bindparam("member", type_=members.c.id.type)
@@ -17,7 +17,7 @@ _PLAYED = _PLAYED.join_from(seats, matches).where(seats.c.member_id == _ME, seat
 _FOUND = select(func.count()).where(aliases.c.found_by == _ME, aliases.c.promoted).scalar_subquery()
 _TOTALS = select(func.sum(payouts.c.points), func.count(case((payouts.c.points > 0, 1))), _FOUND)
 _TOTALS = _TOTALS.where(payouts.c.member_id == _ME)
-_HIDDEN = select(members.c.id).where(members.c.project_id == bindparam("project"), ~members.c.on_boards)
+_HIDDEN = select(members.c.id).where(members.c.project_id == bindparam("project"), ~members.c.on_boards | OFF_BOARDS)
 
 
 class Record(Struct):
@@ -53,5 +53,5 @@ def read_record(db: Connection, member_id: int, day: int) -> Record:
 
 
 def read_hidden(db: Connection, project_id: int) -> set[int]:
-    """The members who have opted out of the boards."""
+    """The members who have opted out of the boards, or been taken off them."""
     return set(db.scalars(_HIDDEN, {"project": project_id}))

@@ -22,7 +22,8 @@ def read_activity(db: Connection, project_id: int) -> dict[int, int]:
     """Answers by member, without the entry test."""
     answers = func.count().filter(moves.c.kind == "answer", moves.c.text_id.is_not(None))
     query = select(members.c.id, answers).join_from(members, moves)
-    query = query.where(members.c.project_id == project_id, moves.c.kind != "skipped").group_by(members.c.id)
+    query = query.where(members.c.project_id == project_id, ~members.c.excluded, moves.c.kind != "skipped")
+    query = query.group_by(members.c.id)
     return dict(db.execute(query).all())
 
 
@@ -47,7 +48,7 @@ def find_shared_address(db: Connection, project: Project) -> SharedAddress | Non
     """Only in a public project is an address one voice."""
     if not project.public:
         return None
-    ours = members.c.project_id == project.id
+    ours = (members.c.project_id == project.id) & ~members.c.excluded
     ids = select(moves.c.id).join_from(members, moves).where(ours).order_by(moves.c.id.desc()).limit(_LATEST_ANSWERS)
     stored = db.scalars(select(moves.c.answer).where(moves.c.id.in_(ids), moves.c.kind == "answer"))
     answers = [ANSWER.decode(each) for each in stored if each]

@@ -1,0 +1,97 @@
+"""Stating again what the KB says of each alias and entity that players gave it.
+
+`growth` keeps the first note, description and finders that it meets. This derives them from all the evidence.
+"""
+
+from collections import defaultdict
+from collections.abc import Set
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, Engine, Row, Table, select, union, update
+
+from scoring.promotion import Pair, Sighting
+from server.labelling.finders import credit, earliest_answers
+from server.labelling.growth import best_sighting, first_note, list_finders
+from server.labelling.screening import hidden_words
+from store.database import chunks
+from store.revisions import next_revision
+from store.tables import aliases, changes, entities, evidence
+
+# Each run holds the write lock.
+_ENTITIES_AT_ONCE = 100
+_SIGHTING = msgspec.json.Decoder(Sighting)
+
+
+def restate_kb(engine: Engine, project_id: int) -> None:
+    made = select(entities.c.id).where(entities.c.project_id == project_id, ~entities.c.imported)
+    sighted = select(evidence.c.entity_id).where(evidence.c.project_id == project_id)
+    noted = select(aliases.c.entity_id).where(aliases.c.project_id == project_id, aliases.c.note != "")
+    with engine.connect() as db:
+        entity_ids = sorted(db.scalars(union(made, sighted, noted)))
+        hidden = hidden_words(db, project_id)
+    for ids in chunks(entity_ids, _ENTITIES_AT_ONCE):
+        with engine.connect() as db:
+            if _Run(db, project_id, ids, hidden).restate():
+                db.commit()
+
+
+class _Run:
+    def __init__(self, db: Connection, project_id: int, entity_ids: list[str], hidden: Set[str]) -> None:
+        self._db, self._project_id, self._ids, self._hidden = db, project_id, entity_ids, hidden
+        self._revision = next_revision(db)
+        self._changed = False
+
+    def restate(self) -> bool:
+        """Whether anything changed."""
+        rows = sorted(self._rows(evidence, "entity_id"), key=lambda row: (row.text_id, row.place))
+        seen = [(row.text_id, _SIGHTING.decode(row.sighting)) for row in rows]
+        by_pair: dict[Pair, list[Sighting]] = defaultdict(list)
+        by_entity: dict[str, list[Sighting]] = defaultdict(list)
+        for _, sighting in seen:
+            by_pair[sighting.pair].append(sighting)
+            by_entity[sighting.pair[0]].append(sighting)
+        earliest, supported = earliest_answers(self._db, seen), set()
+        for alias in self._rows(aliases, "entity_id"):
+            pair = alias.entity_id, alias.key
+            self._save(aliases, alias, self._alias(alias, by_pair[pair], earliest.get(pair)))
+            if alias.promoted:
+                supported.add(alias.entity_id)
+        edited = {change.entity_id for change in self._rows(changes, "entity_id") if change.action == "edit"}
+        for entity in self._rows(entities, "id"):
+            if not entity.imported:
+                words = {} if entity.id in edited else self._entity_words(entity, by_entity[entity.id])
+                self._save(entities, entity, words | {"listed": entity.listed and entity.id in supported})
+        return self._changed
+
+    def _alias(self, alias: Row[Any], sightings: list[Sighting], earliest: tuple[int, int] | None) -> dict[str, Any]:
+        kept, note = self._shown(alias.note), first_note(sightings)
+        values: dict[str, Any] = {"note": (kept or note) if alias.imported else (note or kept)}
+        if alias.promoted and sightings:
+            values |= {"finders": list_finders(sightings), "found_by": None, "found_move": None}
+            if earliest:
+                credit(values, *earliest)
+            if not alias.imported:
+                values["wording"] = best_sighting(sightings).wording
+        return values
+
+    def _entity_words(self, entity: Row[Any], sightings: list[Sighting]) -> dict[str, Any]:
+        settled = sorted((each for each in sightings if each.settled), key=lambda each: not each.reference)
+        return {
+            name: next(filter(None, (getattr(each.mention, name) for each in settled)), "")
+            or self._shown(getattr(entity, name))
+            for name in ("description", "url")
+        }
+
+    def _shown(self, words: str) -> str:
+        return "" if words in self._hidden else words
+
+    def _rows(self, table: Table, column: str) -> list[Row[Any]]:
+        ours = (table.c.project_id == self._project_id, table.c[column].in_(self._ids))
+        return list(self._db.execute(select(table).where(*ours)))
+
+    def _save(self, table: Table, row: Row[Any], values: dict[str, Any]) -> None:
+        if any(getattr(row, name) != value for name, value in values.items()):
+            this = (column == getattr(row, column.name) for column in table.primary_key)
+            self._db.execute(update(table).where(*this).values(revision=self._revision, **values))
+            self._changed = True

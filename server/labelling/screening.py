@@ -1,0 +1,55 @@
+"""Keeping players' words from other players: offensive ones, and all those of a muted or excluded member."""
+
+from collections.abc import Iterable, Set
+
+from msgspec.structs import replace
+from sqlalchemy import Connection, select
+
+from corpus.records import Answer, Mention
+from corpus.screening import is_offensive
+from game.rows import ANSWER
+from store.tables import members, moves
+
+_WORDS = ("note", "description", "url")
+
+
+def words_of(answers: Iterable[Answer]) -> set[str]:
+    return {
+        words for answer in answers for mark in answer.mentions for name in _WORDS if (words := getattr(mark, name))
+    }
+
+
+def hidden_words(db: Connection, project_id: int) -> set[str]:
+    hushed = (members.c.project_id == project_id, members.c.muted | members.c.excluded, moves.c.answer.is_not(None))
+    return words_of(map(ANSWER.decode, db.scalars(select(moves.c.answer).join_from(members, moves).where(*hushed))))
+
+
+def screen(answer: Answer, hidden: Set[str] = frozenset(), *, muted: bool = False) -> Answer:
+    """`hidden` are other members' words, which a vote may quote in its options."""
+    if answer.vote:
+        if hidden:
+            options = [_without(each, hidden) for each in answer.vote.options]
+            return replace(answer, vote=replace(answer.vote, options=options))
+        return answer
+    if not any(map(_is_offensive, answer.mentions)) and not muted:
+        return answer
+    own = words_of([answer]) if muted else set()
+    return replace(answer, mentions=[_without(_cleaned(mark), own) for mark in answer.mentions])
+
+
+def _is_offensive(mark: Mention) -> bool:
+    return bool(
+        (mark.entity and not mark.entity_id and is_offensive(mark.entity))
+        or (mark.note and is_offensive(mark.note))
+        or (mark.description and is_offensive(mark.description))
+    )
+
+
+def _cleaned(mark: Mention) -> Mention:
+    if mark.entity and not mark.entity_id and is_offensive(mark.entity):
+        return Mention(mark.start, mark.end, mark.type, sure=mark.sure)
+    return _without(mark, {words for words in (mark.note, mark.description) if words and is_offensive(words)})
+
+
+def _without(mention: Mention, hidden: Set[str]) -> Mention:
+    return replace(mention, **{name: "" for name in _WORDS if getattr(mention, name) in hidden})
