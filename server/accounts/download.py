@@ -86,7 +86,7 @@ def _membership(db: Connection, member_id: int) -> dict[str, Any]:
     }
 
 
-def _move(row: Row[Any]) -> dict[str, Any]:
+def _move(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
     move = {"match": row.match_id, "round": row.round, "kind": row.kind, "at": _time(row.at), "text_id": row.source_id}
     if row.answer is None:
         return move | {"comment": row.comment or ""}

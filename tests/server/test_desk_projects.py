@@ -190,7 +190,7 @@ async def test_a_prolific_participant_resumes_and_earns_the_code_by_playing(site
     made = await said(me.post(f"{page}/prolific", data={"code": "C0DE1234", "matches": "1"}))
     link = html.unescape(re.search(r'/prolific/[^"]+', made)[0])
     assert (await browser().post(link)).status == 400
-    link = link.replace("{{%PROLIFIC_PID%}}", PID)
+    link = link.replace("{{%PROLIFIC_PID%}}", PID).replace("{{%SESSION_ID%}}", "submission1")
     first, again = browser(), browser()
     assert (await first.get(f"/p/{project.key}?PROLIFIC_PID={PID}")).url.path.startswith("/prolific/")
     assert "C0DE1234" not in await said(first.post(link)) + await said(first.get(link))
