@@ -40,6 +40,8 @@ class Play(Struct, forbid_unknown_fields=True):
     friend: Token = ""
     # Play today's daily set, or be shown it again.
     daily: bool = False
+    # Start nothing, but say whether I may be dealt screened posts from my next match on.
+    screened: bool | None = None
 
 
 class NewEntity(Struct, forbid_unknown_fields=True):
@@ -95,10 +97,16 @@ class Leave(Struct, forbid_unknown_fields=True):
 
 
 class Report(Struct, forbid_unknown_fields=True):
-    """`report`: tell the moderators of the post in a round of my match. It is not a move, so pass as well."""
+    """`report`: tell the moderators of something in a round of my match. It is not a move: to skip a post, pass."""
 
     round: Index
-    reason: Literal["offensive", "private", "spam", "unreadable"]
+    reason: Literal["offensive", "private", "spam", "unreadable", "cheating"]
+    about: Literal["post", "partner", "name", "note", "entity"] = "post"
+    # A partner or their name: the one in the other seat, and not the one in that round's reveal.
+    live: bool = False
+    # The note, or the name of an entity that is not in the KB, as I was shown it.
+    words: Line = ""
+    entity_id: Token = ""
 
 
 class Search(Struct, forbid_unknown_fields=True):
@@ -273,6 +281,10 @@ class Me(Struct):
     guest: bool
     # Has passed the entry test, or the project has none.
     admitted: bool
+    # Whether I take screened posts. Null if the project has none.
+    screened: bool | None = None
+    # A moderator has decided something that I have yet to read.
+    rulings: bool = False
 
 
 class Snapshot(Struct, omit_defaults=True):

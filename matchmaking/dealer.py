@@ -5,6 +5,7 @@ the players allow, and whenever play stops, the finished texts are close to a ra
 """
 
 from collections.abc import Iterable, Iterator, Set
+from heapq import merge
 from itertools import chain, islice
 from random import Random
 
@@ -32,6 +33,11 @@ class Stock(Struct):
     # What hints are made from: the tagger's guesses, and how the project uses the KB's aliases.
     guessed: list[Mention] = []
     usage: Usage = UNTAUGHT
+    draw: int = 0
+    # It or its thread has slurs or spam.
+    screened: bool = False
+    # The ids of the texts in its thread, shown or held.
+    above: tuple[int, ...] = ()
 
     def wanted(self) -> list[Question | None]:
         """The rounds that nobody holds yet. None is a Mark round."""
@@ -57,6 +63,8 @@ def _about(question: Question | None) -> int | None:
 class Dealer:
     def __init__(self) -> None:
         self.fresh: dict[int, Stock] = {}
+        # Apart, so that tables that do not take them need not look through them.
+        self.fresh_screened: dict[int, Stock] = {}
         self._started: dict[int, Stock] = {}
         # The started texts that want a round, by its kind.
         self._marks: dict[int, Stock] = {}
@@ -65,10 +73,11 @@ class Dealer:
         self.usage = UNTAUGHT
 
     def stocks(self) -> list[Stock]:
-        return [*self._started.values(), *self.fresh.values(), *self.checks.values()]
+        return [*self._started.values(), *self.fresh.values(), *self.fresh_screened.values(), *self.checks.values()]
 
     def get(self, text_id: int) -> Stock | None:
-        return self._started.get(text_id) or self.fresh.get(text_id) or self.checks.get(text_id)
+        fresh = self.fresh.get(text_id) or self.fresh_screened.get(text_id)
+        return self._started.get(text_id) or fresh or self.checks.get(text_id)
 
     def add(self, stock: Stock) -> None:
         text_id, stock.usage = stock.passage.id, self.usage
@@ -77,7 +86,7 @@ class Dealer:
         elif stock.brief.heard:
             self._file(stock)
         elif text_id not in self._started:
-            self.fresh[text_id] = stock
+            (self.fresh_screened if stock.screened else self.fresh)[text_id] = stock
 
     def rebrief(self, stock: Stock, brief: Brief) -> None:
         stock.brief = brief
@@ -87,7 +96,7 @@ class Dealer:
             self._file(stock)
 
     def drop(self, text_id: int) -> None:
-        for shelf in (self.fresh, self._started, self._marks, self._questions, self.checks):
+        for shelf in (self.fresh, self.fresh_screened, self._started, self._marks, self._questions, self.checks):
             shelf.pop(text_id, None)
 
     def expire(self, now: float) -> None:
@@ -96,12 +105,13 @@ class Dealer:
                 stock.dealt = {member: hold for member, hold in stock.dealt.items() if hold[1] >= now}
                 self._file(stock)
 
-    def pick(self, count: int, seen: Set[int], random: Random, *, solo: bool) -> list[Pick]:
+    def pick(self, count: int, seen: Set[int], random: Random, *, solo: bool, screened: bool = False) -> list[Pick]:
         """Up to `count` rounds on different texts that nobody at the table has seen. Changes nothing."""
         picks: dict[int, Pick] = {}
 
         def unseen(stocks: Iterable[Stock]) -> Iterator[Stock]:
-            return (stock for stock in stocks if stock.passage.id not in seen and stock.passage.id not in picks)
+            allowed = (stock for stock in stocks if screened or not stock.screened)
+            return (stock for stock in allowed if stock.passage.id not in seen and stock.passage.id not in picks)
 
         def take(offers: Iterable[Pick], up_to: int) -> None:
             for pick in islice(offers, max(min(up_to, count) - len(picks), 0)):
@@ -124,7 +134,8 @@ class Dealer:
         if solo:
             alone = sum(pick.recording is None for pick in picks.values())
             take((pick for pick in held() if pick.recording), alone + (count + 1) // 2)
-        take(chain(doubtful(self._marks), map(Pick, unseen(self.fresh.values()))), count)
+        fresh = merge(self.fresh.values(), self.fresh_screened.values() if screened else (), key=lambda each: each.draw)
+        take(chain(doubtful(self._marks), map(Pick, unseen(fresh))), count)
         take(doubtful(self._questions), count)
         if not picks:
             # All that is left is in other hands. A spare answer is better than a player turned away.
@@ -145,6 +156,7 @@ class Dealer:
     def _file(self, stock: Stock) -> None:
         text_id, wanted = stock.passage.id, stock.wanted()
         self.fresh.pop(text_id, None)
+        self.fresh_screened.pop(text_id, None)
         self._started[text_id] = stock
         for shelf, belongs in ((self._marks, wanted == [None]), (self._questions, any(wanted))):
             if belongs:

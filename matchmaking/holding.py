@@ -1,7 +1,7 @@
 """Taking a text out of play, or keeping it for players who opt in. Running servers follow by `texts.moderated`."""
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, literal_column, select, update
+from sqlalchemy import ColumnElement, Connection, select, update
 
 from store.database import chunks
 from store.projects import Project
@@ -10,9 +10,6 @@ from store.settings import ProjectSettings
 from store.tables import texts
 
 THREAD_DEPTH = 4
-# Bare, as SQLite uses a partial index only for the very words of its condition.
-SCREENED: ColumnElement[bool] = literal_column("texts.screened")
-HELD: ColumnElement[bool] = literal_column("texts.held")
 
 
 class Withheld(Struct):
@@ -48,17 +45,17 @@ def fit_for_all(settings: ProjectSettings) -> ColumnElement[bool]:
 
 
 def has_screened(db: Connection, project: Project) -> bool:
-    query = select(texts.c.id).where(texts.c.project_id == project.id, SCREENED).limit(1)
+    query = select(texts.c.id).where(texts.c.project_id == project.id, texts.c.screened).limit(1)
     return project.settings.screen_posts and db.scalar(query) is not None
 
 
 def count_withheld(db: Connection, project: Project) -> Withheld:
     """A reply counts as screened if a screened post would be shown above it."""
     ours = select(texts.c.source_id, texts.c.status).where(texts.c.project_id == project.id)
-    held = list(db.scalars(select(texts.c.status).where(texts.c.project_id == project.id, HELD)))
+    held = list(db.scalars(select(texts.c.status).where(texts.c.project_id == project.id, texts.c.held)))
     screened: dict[str, str] = {}
     if project.settings.screen_posts:
-        level = screened = dict(db.execute(ours.where(SCREENED, ~texts.c.held)).all())
+        level = screened = dict(db.execute(ours.where(texts.c.screened, ~texts.c.held)).all())
         for _ in range(THREAD_DEPTH):
             replies = (db.execute(ours.where(texts.c.reply_to.in_(ids), ~texts.c.held)) for ids in chunks(level))
             level = {source_id: status for rows in replies for source_id, status in rows if source_id not in screened}

@@ -7,7 +7,9 @@ from sqlalchemy import Connection, select
 
 from corpus.records import Mention, Text
 from game.entry import LEAST_MENTIONS, built_in_texts
+from matchmaking.holding import fit_for_all
 from store.database import upsert
+from store.projects import project_by_id
 from store.tables import dailies, texts
 
 DAY = 86400
@@ -22,10 +24,12 @@ def read_entry_texts(db: Connection, project_id: int) -> dict[int, Text]:
 
     Empty if there are too few for a player who misses to be offered others.
     """
-    query = select(texts.c.id, texts.c.source_id, texts.c.body, texts.c.given)
+    # Left out after the limit, so that no check moves up into the test.
+    fit = fit_for_all(project_by_id(db, project_id).settings).label("fit")
+    query = select(texts.c.id, texts.c.source_id, texts.c.body, texts.c.given, fit)
     query = query.where(texts.c.project_id == project_id, texts.c.status == "reference", texts.c.draw % 3 == 0)
     rows = db.execute(query.order_by(texts.c.draw).limit(_MOST_ENTRY_TEXTS))
-    found = {row.id: Text(row.source_id, row.body, mentions=_MENTIONS.decode(row.given)) for row in rows}
+    found = {row.id: Text(row.source_id, row.body, mentions=_MENTIONS.decode(row.given)) for row in rows if row.fit}
     found = {text_id: text for text_id, text in found.items() if text.mentions and len(text.text) <= _LONGEST}
     return found if sum(len(text.mentions or ()) for text in found.values()) >= 5 * LEAST_MENTIONS else {}
 
@@ -36,6 +40,7 @@ def read_daily_texts(db: Connection, project_id: int, day: int) -> list[Text]:
     random = Random(f"{project_id} {day}")
     finished = select(texts.c.id, texts.c.source_id, texts.c.body, texts.c.labels)
     finished = finished.where(texts.c.project_id == project_id, texts.c.status == "finished", ~texts.c.reserved)
+    finished = finished.where(fit_for_all(project_by_id(db, project_id).settings))
     if db.scalar(today) is None:
         start = random.getrandbits(56)
         parts = (

@@ -12,13 +12,14 @@ from game.rounds import Passage
 from kb.usage import Usage
 from matchmaking.briefs import Brief
 from matchmaking.dealer import Dealer, Stock
+from matchmaking.holding import THREAD_DEPTH, moderated_since
 from store.database import chunks
 from store.projects import Project
 from store.tables import guesses, lessons, tagging, texts
 
-THREAD_DEPTH = 4
 # Plenty to measure players by, however many the project has.
 MOST_CHECKS = 1000
+_UNANSWERED = (texts.c.status == "open") & texts.c.revision.is_(None)
 _BRIEF = msgspec.json.Decoder(Brief)
 _MENTIONS = msgspec.json.Decoder(list[Mention])
 
@@ -36,9 +37,13 @@ class Tagged(Struct):
     usage: Usage | None
 
 
-def read_fresh(db: Connection, project: Project, after: int, count: int) -> tuple[list[Stock], int | None]:
+def read_fresh(
+    db: Connection, project: Project, after: int, count: int, screened: bool = False
+) -> tuple[list[Stock], int | None]:
     """The next open texts in the seeded order that nobody has answered, and where to go on from, if anywhere."""
-    fresh = (texts.c.status == "open", texts.c.draw > after, texts.c.revision.is_(None))
+    fresh = [_UNANSWERED, texts.c.draw > after]
+    if project.settings.screen_posts:
+        fresh.append(texts.c.screened if screened else ~texts.c.screened)
     rows = _rows(db, project, *fresh, limit=count)
     return _stocks(db, project, rows), rows[-1].draw if len(rows) == count else None
 
@@ -60,8 +65,14 @@ def read_briefing(db: Connection, project: Project, after: int, dealer: Dealer) 
         room -= bool(brief and check)
         if brief and (not check or room >= 0):
             unknown.append(text_id)
+    if after and (moderated := moderated_since(db, project.id, after)):
+        # They, and the replies that show them, leave the working set and enter it again as they now are.
+        moderated |= {stock.passage.id for stock in dealer.stocks() if not moderated.isdisjoint(stock.above)}
+        briefing.briefs |= dict.fromkeys(moderated)
+        unknown = list(moderated.union(unknown))
+    in_play = texts.c.brief.is_not(None) | _UNANSWERED
     for ids in chunks(unknown):
-        briefing.stocks += _stocks(db, project, _rows(db, project, texts.c.id.in_(ids), texts.c.brief.is_not(None)))
+        briefing.stocks += _stocks(db, project, _rows(db, project, texts.c.id.in_(ids), in_play))
     return briefing
 
 
@@ -107,7 +118,7 @@ def _rows(
     db: Connection, project: Project, *where: ColumnElement[bool], limit: int | None = None
 ) -> Sequence[Row[Any]]:
     query = select(texts, guesses.c.mentions).outerjoin_from(texts, guesses)
-    query = query.where(texts.c.project_id == project.id, *where)
+    query = query.where(texts.c.project_id == project.id, ~texts.c.held, *where)
     return db.execute(query.order_by(texts.c.draw).limit(limit) if limit else query).all()
 
 
@@ -115,29 +126,31 @@ def _stocks(db: Connection, project: Project, rows: Sequence[Row[Any]]) -> list[
     parents = _parents(db, project, {row.reply_to for row in rows if row.reply_to})
     stocks = []
     for row in rows:
-        thread: dict[str, str] = {}
+        thread: dict[str, Row[Any]] = {}
         parent = row.reply_to
         while parent in parents and parent not in thread and parent != row.source_id and len(thread) < THREAD_DEPTH:
-            thread[parent], parent = parents[parent]
+            thread[parent], parent = parents[parent], parents[parent].reply_to
+        shown = [each for each in reversed(thread.values()) if not each.held]
         passage = Passage(
-            row.id, row.source_id, row.body, list(reversed(thread.values())), row.blind, row.status != "open"
+            row.id, row.source_id, row.body, [each.body for each in shown], row.blind, row.status != "open"
         )
+        screened = project.settings.screen_posts and any(each.screened for each in (row, *shown))
+        above = tuple(each.id for each in thread.values())
         voices = project.settings.blind_voices if row.blind else project.settings.settle_voices
         brief = _BRIEF.decode(row.brief) if row.brief else Brief(marks=voices, weight=voices)
         given = _MENTIONS.decode(row.given or b"[]")
         guessed = _MENTIONS.decode(row.mentions) if row.mentions and project.settings.tagger != "none" else []
-        stocks.append(Stock(passage, given, brief, guessed=guessed))
+        stocks.append(Stock(passage, given, brief, guessed=guessed, draw=row.draw, screened=screened, above=above))
     return stocks
 
 
-def _parents(db: Connection, project: Project, wanted: set[str]) -> dict[str, tuple[str, str | None]]:
-    """The body and the parent of each wanted text and of its ancestors."""
-    found: dict[str, tuple[str, str | None]] = {}
-    query = select(texts.c.source_id, texts.c.body, texts.c.reply_to).where(texts.c.project_id == project.id)
+def _parents(db: Connection, project: Project, wanted: set[str]) -> dict[str, Row[Any]]:
+    """Each wanted text and its ancestors."""
+    found: dict[str, Row[Any]] = {}
+    t = texts.c
+    query = select(t.id, t.source_id, t.body, t.reply_to, t.screened, t.held).where(t.project_id == project.id)
     for _ in range(THREAD_DEPTH):
         for ids in chunks(wanted):
-            found |= {
-                row.source_id: (row.body, row.reply_to) for row in db.execute(query.where(texts.c.source_id.in_(ids)))
-            }
-        wanted = {parent for _, parent in found.values() if parent and parent not in found}
+            found |= {row.source_id: row for row in db.execute(query.where(t.source_id.in_(ids)))}
+        wanted = {row.reply_to for row in found.values() if row.reply_to and row.reply_to not in found}
     return found

@@ -17,6 +17,7 @@ from sqlalchemy import Connection, Engine, func, select
 from corpus.formats.writers import WRITERS
 from corpus.formats.writers.words import outermost
 from corpus.records import WORTH_A_LABEL, Text
+from matchmaking.holding import count_withheld
 from scoring.agreement import Estimate, Sample, measure_blind
 from server.exporting import Scope
 from server.labelling.dossiers import read_dossiers
@@ -77,6 +78,7 @@ def data_card(engine: Engine, project: Project, contents: Contents) -> str:
         sections = {
             "Contents": _contents(contents),
             "Left out": _left_out(contents, total),
+            "Screening": _screening(db, project),
             "Players": _players(db, project),
             "Agreement": _agreement(_blind_sample(db, project), project),
             "Method": _method(project),
@@ -128,6 +130,18 @@ def _left_out(contents: Contents, total: int) -> list[str]:
     if not contents.words:
         lines.append("- The texts' words, `meta`, notes, comments, and the names of people who may be private.")
     return lines
+
+
+def _screening(db: Connection, project: Project) -> Iterator[str]:
+    counts = count_withheld(db, project)
+    rows = [("Held: reported or removed, and out of play", f"{counts.held:,}", f"{counts.held_open:,}")]
+    if project.settings.screen_posts:
+        yield "A word list screened posts for slurs and spam. Only players who opted in got those, or replies to them."
+        rows.insert(0, ("Screened", f"{counts.screened:,}", f"{counts.screened_open:,}"))
+    else:
+        yield "Screening for slurs and spam was off."
+    yield "Such posts hold up finishing, so finished texts have fewer of them. An export does not filter them out.\n"
+    yield from _table(("In the whole project", "Texts", "Still open"), rows)
 
 
 def _players(db: Connection, project: Project) -> Iterator[str]:

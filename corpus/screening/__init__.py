@@ -54,7 +54,8 @@ _SPELLED_OUT = re.compile(rb"(?<!\S)\S(?: \S(?!\S)){2,}")
 # With a capital and no path, a domain is a company's name: Booking.com.
 _ADDRESS = re.compile(
     r"(?i:h[tx]{2}ps?:/|\bwww\.|\w\.[a-z]{2,6}/\w|\w@\w+\.[a-z]{2}|\w\.(?:xyz|top|click)\b|\w ?[(\[](?:dot|\.)[)\]])"
-    r"|(?<![\w.-])[a-z0-9-]+\.(?:com|net|org|biz|info|io|gg|ly|ru)\b|\+\d(?:[ ()-]{0,2}\d){9}|\b\d{3}[.-]\d{3}[.-]\d{4}\b"
+    r"|(?<![\w.-])[a-z0-9-]+\.(?:com|net|org|biz|info|io|gg|ly|ru)\b"
+    r"|\+\d(?:[ ()-]{0,2}\d){9}|\b\d{3}[.-]\d{3}[.-]\d{4}\b"
 )
 
 

@@ -8,7 +8,9 @@ from msgspec import Struct
 from sqlalchemy import Connection, Row, func, select
 
 from corpus.records import Mention
+from corpus.screening import is_offensive
 from game.rows import texts_in_play
+from matchmaking.holding import fit_for_all
 from scoring.promotion import Sighting
 from server.knowledge.listing import Listing
 from server.knowledge.privacy import Screen, is_person, visible
@@ -86,7 +88,8 @@ class Archive:
             if len(quoted) < _QUOTES and row.id not in quoted:
                 quoted.add(row.id)
                 story.quotes.append(_quote(row.body, sighting.mention, withheld=withheld))
-        story.notes = [note for note in dict.fromkeys(notes) if note and self._screen.passes(note, shown)][:_NOTES]
+        decent = (note for note in dict.fromkeys(notes) if note and not is_offensive(note))
+        story.notes = [note for note in decent if self._screen.passes(note, shown)][:_NOTES]
         return story
 
     def _posts(self, entity_id: str, alias_key: str) -> list[Row[Any]]:
@@ -95,6 +98,7 @@ class Archive:
         query = query.where(v.project_id == self._reader.project.id, v.entity_id == entity_id, v.key == alias_key)
         if not self._reader.researcher:
             query = query.where(t.status == "finished", ~t.reserved)
+        query = query.where(fit_for_all(self._reader.project.settings))
         return list(self._db.execute(query.order_by(v.text_id, v.place).limit(_SCANNED)))
 
     def _is_discreet(self, text: Row[Any], shown: tuple[str, ...]) -> bool:
@@ -108,11 +112,12 @@ class Archive:
     def _finder(self, finders: bytes | None) -> Finder | None:
         if not (pseudonyms := msgspec.json.decode(finders or b"[]")):
             return None
-        query = select(players.c.name, players.c.simulated).join_from(members, players)
+        query = select(players.c.name, players.c.simulated, members.c.muted).join_from(members, players)
         if (row := self._db.execute(query.where(members.c.id == member_of(pseudonyms[0]))).first()) is None:
             return None
         # The research notice promises that only a pseudonym is published.
-        return Finder(f"player {pseudonyms[0]}" if self._reader.outsider else row.name, row.simulated)
+        hidden = self._reader.outsider or row.muted or is_offensive(row.name)
+        return Finder(f"player {pseudonyms[0]}" if hidden else row.name, row.simulated)
 
 
 def _quote(body: str, mention: Mention, *, withheld: bool) -> Quote:

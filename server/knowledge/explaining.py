@@ -8,6 +8,7 @@ from sqlalchemy import Connection, select
 from corpus.errors import Refusal
 from corpus.names import key
 from corpus.records import Mention
+from corpus.screening import is_offensive
 from corpus.tokens import Tokens
 from kb.catalog import Catalog
 from kb.hints import find_aliases
@@ -62,7 +63,7 @@ def explain(db: Connection, reader: Reader, post: str, found: list[Mention]) -> 
             # Players see the note that a hint would show them. For outsiders, its post has to be fit to show.
             stories = archive.stories(entity, key(words)) if reader.outsider else None
             notes = [mention.note] if stories is None else [note for story in stories for note in story.notes]
-            glosses[pair] = Gloss(words, entity, next(iter(notes), ""))
+            glosses[pair] = Gloss(words, entity, next((note for note in notes if not is_offensive(note)), ""))
         pieces += [(post[end : mention.start], None), (words, glosses[pair])]
         end = mention.end
     return Explanation([*pieces, (post[end:], None)], list(glosses.values()))

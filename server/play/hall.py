@@ -12,8 +12,10 @@ from sqlalchemy.exc import SQLAlchemyError
 from corpus.errors import Refusal
 from game import actions
 from game.entry import result
+from game.masking import Mask
 from game.match import Match
-from game.messages import AnyMove, Card, Me, News, Play, Promotion, Report, Snapshot
+from game.messages import AnyMove, Card, Closed, Me, News, Play, Promotion, Report, Snapshot
+from game.reports import subject_of
 from game.rounds import MarkRound
 from game.rows import daily_match
 from game.views import card, look_up, match_state, progress
@@ -21,13 +23,14 @@ from matchmaking.known import DAY
 from matchmaking.lobby import Ticket, pair
 from matchmaking.pairs import Pairs
 from server.database import Database
+from server.play import reporting
+from server.play.door import Door, Review
 from server.play.library import Library
 from server.play.referee import Referee, Table
 from server.play.seating import Seating
-from server.play.sessions import Send, Session, befriend
+from server.play.sessions import Send, Session, befriend, opt_in
 from server.tasks import Tasks
 from store.accounts import member_of
-from store.cases import file_report
 from store.projects import Project
 
 log = logging.getLogger("byname")
@@ -39,6 +42,7 @@ class Hall:
         self.seating = Seating(self.library, database, speed)
         self.referee = Referee(database, tasks, self._tell)
         self.sessions: dict[int, Session] = {}
+        self._door = Door(self.library, database, self.sessions)
         self._tasks = tasks
         self._send = send
         self._speed = speed
@@ -53,6 +57,7 @@ class Hall:
         if earlier := self.sessions.get(session.seat.member_id):
             session.partners, session.tested = earlier.partners, earlier.tested
         self.sessions[session.seat.member_id] = session
+        self._door.note([session.seat.member_id])
         await self.referee.arrive(session.seat.member_id, session.latest_match)
 
     def exit(self, session: Session) -> None:
@@ -65,6 +70,7 @@ class Hall:
     async def show(self, session: Session, *, exhausted: bool = False) -> None:
         member_id, now = session.seat.member_id, time.time()
         me = Me(session.seat.name, session.won + session.arrived, session.guest, session.admitted)
+        me.screened, me.rulings = session.sees_screened if self.library.has_screened else None, session.unseen_rulings
         snapshot = Snapshot(me, list(self.library.project.settings.types), "exhausted" if exhausted else "idle")
         ticket, table = self._lobby.get(member_id), self.referee.seated.get(member_id)
         if self._is_playing(member_id):
@@ -74,7 +80,7 @@ class Hall:
             snapshot.state, snapshot.wait = "waiting", round(max(ticket.until - now, 0), 2) if ticket else 0
         if table and snapshot.state in ("idle", "playing"):
             snapshot.types = list(table.match.deal.types)
-            snapshot.match = match_state(table.match, table.seat_of(member_id), now)
+            snapshot.match = match_state(table.match, table.seat_of(member_id), now, self._mask(session))
         await self._send(session.sid, "snapshot", snapshot)
         if session.away.away:
             away, session.away = session.away, News()
@@ -82,6 +88,10 @@ class Hall:
 
     async def play(self, session: Session, message: Play) -> None:
         member_id = session.seat.member_id
+        if message.screened is not None:
+            await self._database.run(opt_in, member_id, message.screened)
+            session.sees_screened = message.screened
+            return await self.show(session)
         if self._is_playing(member_id) or member_id in self._seating:
             return await self.show(session)
         self._stop_waiting(member_id)
@@ -116,13 +126,15 @@ class Hall:
             await self.show(session)
 
     async def report(self, session: Session, message: Report) -> None:
-        table = self.referee.seated.get(session.seat.member_id)
-        if table is None or message.round > min(table.match.round, len(table.match.deal.rounds) - 1):
-            raise Refusal("You have not seen that round.")
-        if (text_id := table.match.deal.rounds[message.round].subject) > 0:
-            await self._database.run(
-                file_report, session.project_id, "text_id", text_id, session.seat.member_id, "post", message.reason, ""
-            )
+        member_id, library = session.seat.member_id, self.library
+        table = self.referee.seated.get(member_id)
+        match, seat = (table.match, table.seat_of(member_id)) if table else (None, 0)
+        subject = subject_of(message, match, seat, library.catalog.entries, library.roll.names)
+        reported = await self._database.run(reporting.file, session.project_id, member_id, message, subject)
+        # Only the first note of each author is kept with the report.
+        reported.words |= session.reported.words | {subject.quote}
+        session.reported = reported
+        await (self.follow() if message.about == "post" else self.show(session))
 
     def search(self, session: Session, query: str) -> list[Card]:
         """Ranked for the post that the player has in front of them."""
@@ -131,7 +143,7 @@ class Hall:
             match = self.referee.seated[session.seat.member_id].match
             if isinstance(round := match.deal.rounds[match.round], MarkRound):
                 context = " ".join([*round.passage.thread[-1:], round.passage.body])
-        return look_up(self.library.catalog, query, context)
+        return look_up(self.library.catalog, query, context, self._mask(session))
 
     async def follow(self) -> None:
         """Takes in new labels, and tells players what they have brought about."""
@@ -139,6 +151,7 @@ class Hall:
         tidings = await self.library.follow()
         if self.library.project.edition != edition:
             self.seating.pairs = Pairs()
+        self._door.note(tidings.changed)
         news: dict[int, News] = {}
         for sense in tidings.promoted:
             promotion = Promotion(sense.wording, card(self.library.catalog.entries[sense.entity_id]))
@@ -152,6 +165,27 @@ class Hall:
         for member_id, message in news.items():
             if session := self.sessions.get(member_id):
                 await self._send(session.sid, "news", message)
+        for review in await self._door.review():
+            await self._enforce(review)
+
+    async def _enforce(self, review: Review) -> None:
+        session, member_id = review.session, review.session.seat.member_id
+        table = self.referee.seated.get(member_id)
+        if review.reason:
+            self.exit(session)
+            await self._send(session.sid, "closed", Closed(review.reason))
+            if table and review.reason == "banned":
+                await self.referee.dismiss(table, member_id)
+            return
+        session.seat = replace(session.seat, name=self.library.roll.names.get(member_id, session.seat.name))
+        session.unseen_rulings = review.rulings
+        # A partner's screen has their name and notes too.
+        for each in [seat.member_id for seat in table.match.deal.seats] if table else [member_id]:
+            if watcher := self.sessions.get(each):
+                await self.show(watcher)
+
+    def _mask(self, session: Session) -> Mask:
+        return Mask(self.library.roll.muted, self.library.roll.names, session.reported)
 
     def _stop_waiting(self, member_id: int) -> None:
         self._lobby.pop(member_id, None)
@@ -233,4 +267,5 @@ class Hall:
                 session.admitted |= bool((outcome := result(match)) and outcome.passed)
                 shown = (move for (_, place), move in match.moves.items() if place == seat and move.kind != "skipped")
                 session.seen.update(match.deal.rounds[move.round].subject for move in shown)
-            await self._send(session.sid, "progress", progress(match, seat, now, news_since=before.round))
+            message = progress(match, seat, now, self._mask(session), news_since=before.round)
+            await self._send(session.sid, "progress", message)

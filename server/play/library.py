@@ -8,9 +8,11 @@ from sqlalchemy import Connection, select
 from corpus.records import Text
 from kb.catalog import Catalog, Changes, Sense, read_changes
 from matchmaking.dealer import Dealer
+from matchmaking.holding import has_screened, moderated_since
 from matchmaking.known import read_entry_texts
 from matchmaking.supply import Briefing, Tagged, apply_briefing, apply_tagged, read_briefing, read_fresh, read_tagged
 from server.database import Database
+from server.play.roll import Entry, Roll, read_roll
 from server.play.sessions import points_arrived
 from store.database import chunks
 from store.projects import Project, project_by_id
@@ -24,6 +26,8 @@ class Tidings(Struct):
     promoted: list[Sense] = []
     # Each member's total of pending points that have arrived, where it has changed.
     arrived: dict[int, int] = {}
+    # Members whom a ruling has changed.
+    changed: list[int] = []
 
 
 class _Update(Struct):
@@ -33,6 +37,7 @@ class _Update(Struct):
     briefing: Briefing
     changes: Changes
     arrived: dict[int, int]
+    roll: list[Entry]
 
 
 class Library:
@@ -41,11 +46,13 @@ class Library:
         self.dealer = Dealer()
         self.catalog = Catalog()
         self.entry_texts: dict[int, Text] = {}
+        self.has_screened = False
+        self.roll = Roll()
         self._database = database
         self._lock = asyncio.Lock()
-        self._revision = self._tagging_revision = 0
-        # Where in the seeded order fresh texts go on. None when they have run out.
-        self._draw: int | None = -1
+        self.revision = self._tagging_revision = 0
+        # Where in the seeded order fresh texts go on, by whether they are screened. None when they have run out.
+        self._draws: dict[bool, int | None] = {}
 
     async def follow(self) -> Tidings:
         """Takes in what has changed in the database."""
@@ -57,10 +64,11 @@ class Library:
             if update is None:
                 return Tidings()
             if update.dealer is not self.dealer:
-                update.dealer.usage, self.dealer, self._draw = self.dealer.usage, update.dealer, -1
-            self.project, self._revision = update.project, update.revision
+                update.dealer.usage, self.dealer, self._draws = self.dealer.usage, update.dealer, {}
+            self.project, self.revision = update.project, update.revision
             apply_briefing(self.dealer, update.briefing)
-            return Tidings(self.catalog.apply(update.changes), update.arrived)
+            self.roll.apply(update.roll)
+            return Tidings(self.catalog.apply(update.changes), update.arrived, [each.member_id for each in update.roll])
 
     def _read(self, db: Connection) -> tuple[Tagged | None, _Update | None]:
         # In this order, so that a text that enters the working set has guesses at least as new.
@@ -68,25 +76,32 @@ class Library:
 
     def _read_update(self, db: Connection) -> _Update | None:
         revision, _ = read_head(db)
-        if revision == self._revision:
+        if revision == self.revision:
             return None
-        project, after = project_by_id(db, self.project.id), self._revision
+        project, after = project_by_id(db, self.project.id), self.revision
         # Texts may have come or gone, so the working set is begun again.
         renewed = not after or project.edition != self.project.edition
-        if renewed:
+        if renewed or moderated_since(db, project.id, after):
+            self.has_screened = has_screened(db, project)
             self.entry_texts = read_entry_texts(db, project.id)
         paid = set(db.scalars(select(payouts.c.member_id).where(payouts.c.revision > after))) if after else set()
         arrived = {member: points for ids in chunks(paid) for member, points in points_arrived(db, ids).items()}
         dealer = Dealer() if renewed else self.dealer
         briefing = read_briefing(db, project, 0 if renewed else after, dealer)
-        return _Update(revision, project, dealer, briefing, read_changes(db, project.id, after), arrived)
+        changes, roll = read_changes(db, project.id, after), read_roll(db, project.id, after)
+        return _Update(revision, project, dealer, briefing, changes, arrived, roll)
 
-    async def stock_up(self, wanted: int) -> None:
-        """Makes sure of so many fresh texts, if the project has them."""
-        while len(self.dealer.fresh) < wanted and self._draw is not None:
+    async def stock_up(self, wanted: int, *, screened: bool = False) -> None:
+        """Makes sure of so many fresh texts of that kind, if the project has them."""
+
+        def is_short() -> bool:
+            shelf = self.dealer.fresh_screened if screened else self.dealer.fresh
+            return len(shelf) < wanted and self._draws.get(screened, -1) is not None
+
+        while is_short():
             async with self._lock:
-                if self._draw is not None:
-                    count = wanted + _SPARE_TEXTS
-                    stocks, self._draw = await self._database.run(read_fresh, self.project, self._draw, count)
+                if (draw := self._draws.get(screened, -1)) is not None:
+                    read = await self._database.run(read_fresh, self.project, draw, wanted + _SPARE_TEXTS, screened)
+                    stocks, self._draws[screened] = read
                     for stock in stocks:
                         self.dealer.add(stock)

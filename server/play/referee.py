@@ -97,6 +97,10 @@ class Referee:
                 self._tasks.later(ABSENT_SECONDS, lambda: self._insist(table, leave_if_absent))
             self._release(table)
 
+    async def dismiss(self, table: Table, member_id: int) -> None:
+        """Has a player who was sent away leave at once."""
+        await self._insist(table, lambda match, now: actions.leave(match, table.seat_of(member_id), now))
+
     async def act(self, table: Table, action: Action) -> None:
         """Raises Refusal if the rules forbid it, and SQLAlchemyError if it could not be stored."""
         async with table.lock:

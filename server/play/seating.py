@@ -30,11 +30,14 @@ class Seating:
         """None if there is no text that none of them has seen."""
         library, settings = self._library, self._library.project.settings
         await library.stock_up(settings.rounds)
+        if screened := library.has_screened and all(session.sees_screened for session in sessions):
+            await library.stock_up(settings.rounds, screened=True)
         now = time.time()
         until = now + RESERVED_SECONDS / self._speed
         seen = set(library.entry_texts).union(*(session.seen for session in sessions))
         pair_round = self.pairs.take(seen, now, until)
-        picks = library.dealer.pick(settings.rounds - bool(pair_round), seen, self._random, solo=len(sessions) == 1)
+        count = settings.rounds - bool(pair_round)
+        picks = library.dealer.pick(count, seen, self._random, solo=len(sessions) == 1, screened=screened)
         library.dealer.reserve(picks, (session.seat.member_id for session in sessions), until)
         rounds = make_rounds(picks, len(sessions), library.catalog, settings, self._random)
         if pair_round:

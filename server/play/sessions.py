@@ -4,18 +4,27 @@ import hmac
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from ipaddress import IPv6Address, IPv6Network, ip_address
 from random import Random
+from typing import NamedTuple
 
 from msgspec import Struct, field
 from sqlalchemy import Connection, bindparam, func, or_, select, update
 
+from corpus.errors import Refusal
 from game.deal import Seat
 from game.guests import guest_name
+from game.masking import Reported
 from game.messages import Hello, News
 from game.rows import latest_match, subjects_seen
 from server.participants import may_play
+from server.play.reporting import read_reported
+from server.play.roll import has_unseen_rulings
 from store import accounts
+from store.members import change_member, with_twin
 from store.projects import Project, project_by_key
+from store.revisions import read_head
 from store.tables import members, payouts, seats
 from store.writer import Write
 
@@ -24,7 +33,19 @@ Send = Callable[[str, str, Struct | None], Awaitable[None]]
 
 EVENTS_PER_SECOND, EVENT_BURST = 50, 500
 _RECENT_PARTNERS = 3
+_RULED = ("muted", "unranked", "excluded")
 _NOTE_VISIT = update(members).where(members.c.id == bindparam("member"))
+
+
+class Terms(NamedTuple):
+    """What decides who may come in."""
+
+    key: str
+    participants_only: bool
+
+
+def terms_of(project: Project) -> Terms:
+    return Terms(project.key, project.settings.participants_only)
 
 
 class Session(Struct):
@@ -45,6 +66,12 @@ class Session(Struct):
     arrived: int
     away: News
     latest_match: str | None
+    # As of when, and on what terms, they were let in.
+    revision: int
+    terms: Terms
+    sees_screened: bool
+    reported: Reported
+    unseen_rulings: bool
     partners: deque[int] = field(default_factory=lambda: deque(maxlen=_RECENT_PARTNERS))
     # Ids of the texts of the entry tests taken on this connection.
     tested: set[str] = set()
@@ -59,13 +86,16 @@ class Session(Struct):
 
 
 def open_session(db: Connection, sid: str, hello: Hello, token: str, address: str) -> Session | None:
-    """None unless the token's player has joined the project and accepted its present notice."""
+    """None unless the token's player has joined the project and accepted its present notice. Refuses the banned."""
+    revision, _ = read_head(db)
     project, player = project_by_key(db, hello.project), accounts.signed_in(db, token)
     if project is None or player is None or not may_play(db, project, player):
         return None
     owner = db.execute(
         select(members).where(members.c.player_id == player.id, members.c.project_id == project.id)
     ).first()
+    if owner and owner.banned:
+        raise Refusal("banned")
     if owner is None or owner.notice_version != project.settings.notice_version:
         return None
     member_id = owner.id
@@ -74,6 +104,11 @@ def open_session(db: Connection, sid: str, hello: Hello, token: str, address: st
         player = accounts.twin_of(db, player) or accounts.create_guest(db, guest_name(Random()), twin_of=player.id)
         member_id = accounts.join(db, player, project.id, project.settings.notice_version)
     member = db.execute(select(members).where(members.c.id == member_id)).one()
+    # A second tab that is new has yet to get the rulings on its owner.
+    if any(getattr(owner, name) and not getattr(member, name) for name in _RULED):
+        change_member(db, owner.id, **{name: getattr(owner, name) for name in _RULED})
+    if member.address != (hashed := hash_address(project, address)):
+        db.execute(update(members).where(members.c.id == member_id).values(address=hashed))
     since = select(func.count(), func.sum(payouts.c.points)).where(payouts.c.member_id == member_id)
     agreed, points = db.execute(since.where(payouts.c.at > (member.seen_at or 0), payouts.c.points > 0)).one()
     return Session(
@@ -91,6 +126,11 @@ def open_session(db: Connection, sid: str, hello: Hello, token: str, address: st
         arrived=points_arrived(db, [member_id]).get(member_id, 0),
         away=News(points=points or 0, away=agreed),
         latest_match=latest_match(db, member_id),
+        revision=revision,
+        terms=terms_of(project),
+        sees_screened=owner.sees_screened,
+        reported=read_reported(db, member_id),
+        unseen_rulings=has_unseen_rulings(db, member_id),
     )
 
 
@@ -98,7 +138,19 @@ def voice_of(project: Project, member_id: int, address: str) -> str:
     """Behind a secret link, players are trusted to be different people. In public, one address is one voice."""
     if not project.public:
         return accounts.pseudonym(member_id)
-    return "v" + hmac.digest(project.salt.encode(), address.encode(), "sha256").hex()[:12]
+    return "v" + hash_address(project, address)
+
+
+def hash_address(project: Project, address: str) -> str:
+    """One IPv6 subscriber has a whole /64."""
+    with suppress(ValueError):
+        if isinstance(parsed := ip_address(address), IPv6Address):
+            address = str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))
+    return hmac.digest(project.salt.encode(), address.encode(), "sha256").hex()[:12]
+
+
+def opt_in(db: Connection, member_id: int, sees_screened: bool) -> None:
+    db.execute(update(members).where(members.c.id.in_(with_twin(db, member_id))).values(sees_screened=sees_screened))
 
 
 def befriend(db: Connection, host: Session, guest: Session) -> None:

@@ -5,8 +5,10 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Integer, cast, func, select
 
+from matchmaking.holding import Withheld, count_withheld
 from server.disputes import stalled_texts
 from server.statistics.figures import Checks, Effort, Progress
+from store.projects import project_by_id
 from store.tables import grades, members, texts
 
 _WEEK = 7 * 86400
@@ -17,11 +19,15 @@ _LEAST_FOR_PACE = 5
 t, g = texts.c, grades.c
 
 
+class ScreenedProgress(Progress):
+    withheld: Withheld
+
+
 def ratio(part: float, whole: float) -> float | None:
     return part / whole if whole else None
 
 
-def read_progress(db: Connection, project_id: int, now: float) -> Progress:
+def read_progress(db: Connection, project_id: int, now: float) -> ScreenedProgress:
     ours = t.project_id == project_id
     counts = dict(db.execute(select(t.status, func.count()).where(ours).group_by(t.status)).all())
     times = sorted(db.scalars(select(t.finished_at).where(ours, t.finished_at.is_not(None))))
@@ -36,7 +42,7 @@ def read_progress(db: Connection, project_id: int, now: float) -> Progress:
         since = max(now - _WEEK, times[0])
         if counts.get("open") and (lately := sum(at >= since for at in times)) >= _LEAST_FOR_PACE:
             expected = now + counts["open"] * (now - since) / lately
-    return Progress(
+    return ScreenedProgress(
         open=counts.get("open", 0),
         finished=counts.get("finished", 0),
         disputed=counts.get("disputed", 0),
@@ -44,6 +50,7 @@ def read_progress(db: Connection, project_id: int, now: float) -> Progress:
         stalled=len(stalled_texts(db, project_id)),
         history=history,
         expected_finish=expected,
+        withheld=count_withheld(db, project_by_id(db, project_id)),
     )
 
 

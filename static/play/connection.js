@@ -1,9 +1,9 @@
-/** The socket. It comes back after any drop, unless another tab has the game. */
+/** The socket. It comes back after any drop, unless another tab has the game or the player may no longer play. */
 
 import { io } from "/static/vendor/socket.io.esm.min.js";
 import { tab } from "./memory.js";
 
-/** @import { Elsewhere, News, Progress, Reply, Snapshot } from "./messages.js" */
+/** @import { Elsewhere, Halt, News, Progress, Reply, Snapshot } from "./messages.js" */
 
 const REPLY_MS = 5000;
 const RECONNECT_MS = 1500;
@@ -13,7 +13,7 @@ const RECONNECT_MS = 1500;
  * @property {(snapshot: Snapshot) => void} snapshot
  * @property {(progress: Progress) => void} progress
  * @property {(news: News) => void} news
- * @property {(why: "elsewhere" | "replaced") => void} halted nothing more happens until `open` is called again
+ * @property {(why: Halt) => void} halted nothing more happens until `open` is called again
  * @property {(problem: string) => void} trouble lasts until the next snapshot
  */
 
@@ -31,7 +31,7 @@ export class Connection {
       auth: (send) => send({ project, tab: tab.id, elsewhere: this.#elsewhere() }),
     });
     this.#socket = socket;
-    const halt = (/** @type {"elsewhere" | "replaced"} */ why) => {
+    const halt = (/** @type {Halt} */ why) => {
       this.#halted = true;
       clearTimeout(this.#timer);
       socket.disconnect();
@@ -49,6 +49,8 @@ export class Connection {
     socket.on("progress", listener.progress);
     socket.on("news", listener.news);
     socket.on("replaced", () => halt("replaced"));
+    // For any other reason it connects again, and is told what to do.
+    socket.on("closed", ({ reason }) => (reason === "banned" || reason === "link") && halt(reason));
     socket.on("connect", () => {
       // Taking over is asked for once, or two tabs would pull the game back and forth.
       this.#takeOver = false;
@@ -56,7 +58,7 @@ export class Connection {
     socket.on("disconnect", () => recover("Connection lost. Reconnecting…"));
     socket.on("connect_error", ({ message }) => {
       if (message === "sign-in") location.replace(`/p/${encodeURIComponent(project)}`);
-      else if (message === "elsewhere") halt("elsewhere");
+      else if (message === "elsewhere" || message === "banned") halt(message);
       else recover(socket.active ? "Can’t reach the game. Trying again…" : `${message} Trying again…`);
     });
   }

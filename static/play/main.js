@@ -3,6 +3,7 @@
 import { byId, fill, isolated } from "../dom.js";
 import { revealDue } from "./match.js";
 import { project } from "./project.js";
+import { askReport, partnerSubjects } from "./report.js";
 import { Scoreboard } from "./scoreboard.js";
 import { dailyScreen } from "./screens/daily.js";
 import { entryResultScreen, entryScreen } from "./screens/entry.js";
@@ -30,7 +31,11 @@ const TICK_MS = 250;
 const address = new URL(location.href);
 const session = new Session(project.key, address.searchParams.has("start"), render);
 const tutorial = new Tutorial(project.key, render);
-const scoreboard = new Scoreboard(byId("scoreboard"));
+const scoreboard = new Scoreboard(byId("scoreboard"), () => {
+  const { match } = session;
+  if (match?.now.partner)
+    askReport(session, Math.min(match.now.round, match.rounds - 1), partnerSubjects(match.now.partner, true));
+});
 const guidelines = /** @type {HTMLDialogElement} */ (byId("guidelines"));
 /** @type {{name: string, screen: Screen} | undefined} */
 let shown;
@@ -50,10 +55,14 @@ function due() {
     return session.admitted ? ["home", () => homeScreen(session)] : ["entry", () => entryScreen(session, types)];
   const { view, round, over, match: id } = match.now;
   const past = revealDue(match, session.notes.dismissed, Date.now());
-  if (past) return [`reveal ${id} ${past.reveal.round}`, () => revealScreen(session, past, types)];
+  // A screen is named by what it shows, so that it is built again once something on it is hidden.
+  if (past) {
+    const content = JSON.stringify([past, session.hasReported(past.reveal.round)]);
+    return [`reveal ${id} ${content}`, () => revealScreen(session, past, types)];
+  }
   const closing = { entry: entryResultScreen, daily: dailyScreen, ranked: resultScreen, friendly: resultScreen };
   if (over || !view) return [`result ${id}`, () => closing[match.mode](session, match, types)];
-  return [`round ${id} ${round}`, () => roundScreen(session, view, types)];
+  return [`round ${id} ${round} ${JSON.stringify(view)}`, () => roundScreen(session, view, types)];
 }
 
 /** Whether another player is waiting on this one, or soon may be. */
@@ -75,6 +84,7 @@ function render() {
   if (connection.textContent !== session.trouble) connection.textContent = session.trouble;
   byId("replay-tutorial").hidden = isExpected();
   const me = session.snapshot?.me;
+  byId("rulings").hidden = !me?.rulings || Boolean(session.halted);
   if (me && byId("account").textContent !== me.name) fill(byId("account"), isolated(me.name));
 }
 
@@ -101,6 +111,6 @@ byId("logo").addEventListener("click", (event) => {
   event.preventDefault();
   session.goHome();
 });
-addEventListener("keydown", (event) => guidelines.open || shown?.screen.key?.(event));
+addEventListener("keydown", (event) => document.querySelector("dialog[open]") || shown?.screen.key?.(event));
 setInterval(render, TICK_MS);
 session.connect();

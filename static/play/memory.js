@@ -13,6 +13,7 @@
  * @property {Move} [move] locked in, and sent again on every connect until its round is over
  * @property {Summary} [before] how the player stood when the match began
  * @property {string} [friend] the code that brought its two players together
+ * @property {number[]} [reported] the rounds whose posts the player has reported
  * @property {boolean} [closed] the player has moved on from its closing screen
  */
 

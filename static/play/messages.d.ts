@@ -2,17 +2,25 @@
 
 export type Elsewhere = "refuse" | "take-over" | "second-player";
 
+/** Why the connection has stopped for good. */
+export type Halt = "elsewhere" | "replaced" | "banned" | "link";
+
 export type Mode = "ranked" | "friendly" | "entry" | "daily";
 
 export interface Play {
   solo?: boolean;
   friend?: string;
   daily?: boolean;
+  screened?: boolean;
 }
 
 export interface Report {
   round: number;
-  reason: "offensive" | "private" | "spam" | "unreadable";
+  reason: "offensive" | "private" | "spam" | "unreadable" | "cheating";
+  about?: "post" | "partner" | "name" | "note" | "entity";
+  live?: boolean;
+  words?: string;
+  entity_id?: string;
 }
 
 export interface NewEntity {
@@ -164,6 +172,8 @@ export interface Me {
   points: number;
   guest: boolean;
   admitted: boolean;
+  screened: boolean | null;
+  rulings: boolean;
 }
 
 export interface Snapshot {

@@ -1,6 +1,6 @@
 /** The strip above a round: how far we are, the partner, the clock and the points. */
 
-import { el, fill, isolated } from "../dom.js";
+import { button, el, fill, isolated } from "../dom.js";
 import { avatar } from "./pieces.js";
 import { announce } from "./toasts.js";
 import { figure, partnerName } from "./words.js";
@@ -23,9 +23,11 @@ export class Scoreboard {
   #timer = el("span", { class: "timer", role: "timer", "aria-label": "Time left" });
   /** @type {Match | undefined} */ #match;
   #revealing = false;
+  #report;
 
-  /** @param {HTMLElement} element */
-  constructor(element) {
+  /** @param {HTMLElement} element @param {() => void} report the partner */
+  constructor(element, report) {
+    this.#report = report;
     this.#element = element;
   }
 
@@ -34,11 +36,20 @@ export class Scoreboard {
     this.#element.hidden = !match;
     if (!match) return;
     if (match !== this.#match || revealing !== this.#revealing) {
-      const parts = [track(match, revealing), company(match, revealing), combo(match), this.#timer, score(match.now)];
+      const parts = [
+        track(match, revealing),
+        company(match, revealing, this.#report),
+        combo(match),
+        this.#timer,
+        score(match.now),
+      ];
       if (!this.#element.childElementCount) fill(this.#element, ...parts);
       // A part that has not changed stays, so that its animation plays once.
       [...this.#element.children].forEach((old, index) => {
-        if (!old.isEqualNode(parts[index])) old.replaceWith(parts[index]);
+        if (old.isEqualNode(parts[index])) return;
+        const focused = old.contains(document.activeElement);
+        old.replaceWith(parts[index]);
+        if (focused) parts[index].querySelector("button")?.focus();
       });
     }
     this.#match = match;
@@ -68,14 +79,25 @@ function track({ rounds, past, now }, revealing) {
   return el("div", { class: "track", role: "img", "aria-label": `Round ${current + 1} of ${rounds}` }, ...steps);
 }
 
-/** @param {Match} match @param {boolean} revealing */
-function company({ mode, now: { partner, partner_locked, over } }, revealing) {
+/** @param {Match} match @param {boolean} revealing @param {() => void} report */
+function company({ mode, now: { partner, partner_locked, over } }, revealing, report) {
   if (!partner) return el("span", { class: "company muted" }, TITLES[mode] ?? (!over && "Solo, no clock"));
   const ready = partner_locked && !revealing;
   const status = ready ? el("small", { class: "ready" }, "has locked in") : el("small", {}, "is thinking…");
   const name = el("b", {}, isolated(partnerName(partner)), partner.simulated && " (simulated)");
   const mood = ready ? "locked-in" : revealing ? "" : "thinking";
-  return el("span", { class: `company ${mood}` }, avatar(partner), el("span", {}, name, " ", !revealing && status));
+  const flag = button(
+    { class: "button quiet flag", "aria-label": "Flag your partner", title: "Flag your partner" },
+    report,
+    "⚑",
+  );
+  return el(
+    "span",
+    { class: `company ${mood}` },
+    avatar(partner),
+    el("span", {}, name, " ", !revealing && status),
+    flag,
+  );
 }
 
 /** @param {Match} match */

@@ -8,7 +8,7 @@ import { announce, toast, toastNews } from "./toasts.js";
 
 /** @import { Match } from "./match.js" */
 /** @import { Notes } from "./memory.js" */
-/** @import { Answer, Elsewhere, Move, News, Progress, Snapshot } from "./messages.js" */
+/** @import { Answer, Elsewhere, Halt, Move, News, Progress, Report, Snapshot } from "./messages.js" */
 /** @import { Summary } from "./summary.js" */
 
 /** @typedef {{solo?: boolean, daily?: boolean, friend?: string}} Wish the kind of match that the player asks for */
@@ -19,7 +19,7 @@ export class Session {
   /** @type {Snapshot | undefined} */ snapshot;
   /** @type {Match | undefined} */ match;
   /** @type {Notes} */ notes;
-  /** @type {"elsewhere" | "replaced" | undefined} */ halted;
+  /** @type {Halt | undefined} */ halted;
   /** @type {Summary | undefined} */ summary;
   /** What others agreed with since the last visit. @type {News | undefined} */ away;
   trouble = "";
@@ -130,14 +130,24 @@ export class Session {
     return reply.ok ? (reply.entities ?? []) : null;
   }
 
-  /**
-   * Tell the moderators of the post in play. It is not a move: pass as well.
-   * @param {"offensive" | "private" | "spam" | "unreadable"} reason
-   */
-  async report(reason) {
-    if (!this.match) return false;
-    const reply = await this.#connection.ask("report", { round: this.match.now.round, reason });
+  /** Tell the moderators. It is not a move: to skip a post, pass as well. @param {Report} report */
+  async report(report) {
+    const reply = await this.#connection.ask("report", report);
     toast(reply.ok ? "Reported. Thank you." : (reply.error ?? ""));
+    if (reply.ok && report.about === "post") this.#note({ reported: [...(this.notes.reported ?? []), report.round] });
+    this.#changed();
+    return reply.ok;
+  }
+
+  /** @param {number | undefined} round */
+  hasReported(round) {
+    return Boolean(this.notes.reported?.some((each) => each === round));
+  }
+
+  /** Say whether to be dealt screened posts. @param {boolean} screened */
+  async optIn(screened) {
+    const reply = await this.#connection.ask("play", { screened });
+    if (!reply.ok) toast(reply.error ?? "");
     return reply.ok;
   }
 

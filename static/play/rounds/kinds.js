@@ -5,12 +5,13 @@ import { playMark } from "./mark.js";
 import { revealMark } from "./mark-reveal.js";
 import { playSame, revealSame } from "./same.js";
 
-/** @import { Answer, Reveal, View } from "../messages.js" */
+/** @import { Answer, Card, Reveal, Spot, View } from "../messages.js" */
 /** @import { Session } from "../session.js" */
 
 /**
  * All that a round needs from the session, so that it can also be played without a server.
- * @typedef {Pick<Session, "answer" | "search" | "draft" | "saveDraft" | "move" | "match">} Host
+ * @typedef {Pick<Session, "answer" | "search" | "draft" | "saveDraft" | "move" | "match"> & {report?: Reporter}} Host
+ * @typedef {(spots: Spot[], cards: Card[]) => Promise<void>} Reporter offers their notes, and these entities
  *
  * @typedef {object} Round
  * @property {HTMLElement} heading

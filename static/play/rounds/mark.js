@@ -37,6 +37,7 @@ export function playMark({ post, hints, taboo }, types, host) {
   });
   const picker = new Picker(types, board, {
     search: (query) => host.search(query),
+    report: host.report,
     pick(meaning) {
       if (!selection) return;
       const mention = { first: selection.first, last: selection.last, ...meaning };

@@ -10,6 +10,7 @@ import { keepClear } from "./sheet.js";
 /** @import { Span } from "../../board/spans.js" */
 /** @import { Card, Spot } from "../messages.js" */
 /** @import { Mention } from "./draft.js" */
+/** @import { Reporter } from "./kinds.js" */
 
 /**
  * @typedef {object} Subject
@@ -22,6 +23,7 @@ import { keepClear } from "./sheet.js";
  * @property {(query: string) => Promise<Card[] | null>} search
  * @property {(meaning: Omit<Mention, "first" | "last">) => void} pick
  * @property {() => void} cancel
+ * @property {Reporter} [report]
  */
 
 const MOST_CANDIDATES = 9;
@@ -65,6 +67,8 @@ export class Picker {
   #naming = el("label", { class: "naming" }, this.#nudge, this.#name);
   #details = el("div", { class: "details" }, this.#description, this.#url);
   #addDetails = button({ class: "chip" }, () => this.#showDetails(), "Add details");
+  /** @type {Card[]} */ #offered = [];
+  #report = button({ class: "chip", "aria-haspopup": "dialog", hidden: true }, () => this.#askReport(), "Report…");
   #anonymous = el("input", { type: "checkbox" });
   #typePrompt = el("p", { class: "prompt" });
   #typeButtons = el("div", { class: "types" });
@@ -96,6 +100,7 @@ export class Picker {
         { class: "extras" },
         el("label", { class: "chip" }, this.#anonymous, "Can’t tell who"),
         this.#addDetails,
+        this.#report,
       ),
     );
     fill(this.#typeButtons, ...types.map((type) => this.#typeButton(type)));
@@ -177,6 +182,12 @@ export class Picker {
     this.#description.focus();
   }
 
+  async #askReport() {
+    const hint = this.#subject?.hint;
+    await this.#on.report?.(hint ? [hint] : [], this.#offered);
+    if (this.#subject) this.#search(0);
+  }
+
   /** @param {number} pause */
   #search(pause) {
     const search = ++this.#searches;
@@ -205,6 +216,8 @@ export class Picker {
     for (const [index, element] of buttons.entries()) this.#keys.set(String(index + 1), element);
     fill(this.#candidates, ...buttons);
     if (focused >= 0) (buttons[focused] ?? this.#name).focus();
+    this.#offered = cards;
+    this.#report.hidden = !this.#on.report || !cards.length;
     return cards;
   }
 

@@ -1,18 +1,11 @@
 /** Saying something about the post itself: a comment, or a report. */
 
 import { button, el } from "../../dom.js";
+import { REASON_NAMES, REASONS } from "../report.js";
 
 /** @import { Report } from "../messages.js" */
 
 /** @typedef {{toggle: HTMLElement, panel: HTMLElement}} Remark */
-
-/** @type {[Report["reason"], string][]} */
-const REASONS = [
-  ["offensive", "Offensive"],
-  ["private", "Private details"],
-  ["spam", "Spam"],
-  ["unreadable", "Unreadable"],
-];
 
 /** @type {(text: string, changed: (text: string) => void) => Remark} */
 export function commenting(text, changed) {
@@ -24,7 +17,7 @@ export function commenting(text, changed) {
 
 /** @type {(report: (reason: Report["reason"]) => void) => Remark} */
 export function reporting(report) {
-  const reasons = REASONS.map(([reason, label]) => button({ class: "button" }, () => report(reason), label));
+  const reasons = REASONS.post.map((reason) => button({ class: "button" }, () => report(reason), REASON_NAMES[reason]));
   const prompt = el("span", { class: "prompt", id: "report-prompt" }, "What’s wrong with this post? You’ll skip it.");
   const panel = el(
     "div",

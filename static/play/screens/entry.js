@@ -27,7 +27,7 @@ export function entryScreen(session, types) {
 /** @type {(session: Session, match: Match, types: string[]) => Screen} */
 export function entryResultScreen(session, { past, now }, types) {
   const { score = 0, needed = 0, passed = false } = now.result ?? {};
-  const errors = past.flatMap((round) => mistakes(round, types));
+  const errors = past.flatMap((round) => (session.hasReported(round.reveal.round) ? [] : mistakes(round, types)));
   const onward = session.friend ? "Join your friend" : "Play your first match";
   return {
     element: el(

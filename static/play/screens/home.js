@@ -29,6 +29,20 @@ export function homeScreen(session) {
     ),
     mode("☕", "Solo", el("small", {}, "No clock, no waiting"), () => session.play({ solo: true })),
   );
+  const screened = el("input", { type: "checkbox", role: "switch" });
+  let saving = false;
+  screened.addEventListener("change", async () => {
+    saving = true;
+    await session.optIn(screened.checked);
+    saving = false;
+  });
+  const warning = el("small", {}, "They may hold slurs or spam. Researchers need them labelled too.");
+  const optIn = el(
+    "label",
+    { class: "opt-in" },
+    screened,
+    el("span", {}, el("b", {}, "Include screened posts"), " ", warning),
+  );
   return {
     element: el(
       "section",
@@ -40,11 +54,15 @@ export function homeScreen(session) {
         away,
         mainButton(session.friend ? "Join your friend" : "Play", () => session.play()),
         modes,
+        optIn,
       ),
       el("div", { class: "stack" }, standing, places()),
     ),
     update() {
       showSummary();
+      const choice = session.snapshot?.me.screened;
+      optIn.hidden = typeof choice !== "boolean";
+      if (!saving) screened.checked = Boolean(choice);
       if (!session.away?.away || !away.hidden) return;
       const { away: rounds, points = 0 } = session.away;
       const words = el("span", {}, el("b", {}, `+${points} points`), " ", el("small", {}, agreedWhileAway(rounds)));

@@ -1,10 +1,12 @@
 /** The screens outside a match that say one thing and offer a way on. */
 
 import { button, el } from "../../dom.js";
+import { project } from "../project.js";
 import { homeButton, mainButton, places } from "./ways.js";
 
 /** @import { Child } from "../../dom.js" */
 /** @import { Screen } from "../main.js" */
+/** @import { Halt } from "../messages.js" */
 /** @import { Session } from "../session.js" */
 
 /** @type {(emblem: string, title: string, text: string, ...rest: Child[]) => Screen} */
@@ -38,8 +40,14 @@ export function exhaustedScreen(session) {
   );
 }
 
-/** @param {Session} session @param {"elsewhere" | "replaced"} why */
+/** @param {Session} session @param {Halt} why */
 export function haltedScreen(session, why) {
+  if (why === "banned") {
+    const rulings = el("a", { class: "button primary big", href: `/p/${project.key}/rulings` }, "See why, or appeal");
+    return pause("🚫", "You can’t play this game", "A moderator has banned you from it.", rulings);
+  }
+  if (why === "link")
+    return pause("🔗", "This link no longer works", "Ask whoever invited you for the new one. Your points are kept.");
   const takeOver = () => session.connect("take-over");
   if (why === "replaced") {
     const text = "Nothing is lost. Carry on there, or bring it back.";

@@ -2,6 +2,7 @@
 
 import { button, el, isolated } from "../../dom.js";
 import { avatar } from "../pieces.js";
+import { askReport, reportedPost, revealSubjects } from "../report.js";
 import { comboRow, isDecoy, total } from "../rounds/awards.js";
 import { kindOf } from "../rounds/kinds.js";
 import { choreograph } from "../rounds/motion.js";
@@ -29,19 +30,25 @@ export function revealScreen(session, { view, reveal }, types) {
   const next = button({ class: "button primary big" }, dismiss);
   announce(`${title} ${count(points, "point")}${pending ? `, ${pending} pending` : ""}.`);
 
+  const hidden = session.hasReported(reveal.round);
+  const report = button(
+    { class: "button quiet", "aria-haspopup": "dialog" },
+    () => askReport(session, reveal.round, revealSubjects({ view, reveal })),
+    "Report…",
+  );
   const verdict = el(
     "div",
     { class: "verdict" },
     prize(reveal, unanimous),
     el("h1", {}, title),
-    el("p", {}, avatar(partner), byline(partner)),
+    el("p", {}, avatar(partner), byline(partner), report),
   );
   const element = el(
     "section",
     { class: `reveal against-${partner.kind}`, "data-round": reveal.round },
     verdict,
-    post,
-    account,
+    hidden ? reportedPost() : post,
+    !hidden && account,
     pending > 0 && el("p", { class: "notice" }, pendingExplained(reveal)),
     isCapped(reveal) && el("p", { class: "muted" }, `That’s the most a round can pay: ${count(points, "point")}.`),
     el("div", { class: "onward" }, next),

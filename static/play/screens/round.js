@@ -2,6 +2,7 @@
 
 import { button, el, fill, isolated } from "../../dom.js";
 import { avatar } from "../pieces.js";
+import { askReport, reportedPost, wordSubjects } from "../report.js";
 import { kindOf } from "../rounds/kinds.js";
 import { commenting, reporting } from "../rounds/remarks.js";
 import { toast } from "../toasts.js";
@@ -14,16 +15,17 @@ import { partnerName } from "../words.js";
 
 /** @type {(session: Session, view: View, types: string[]) => Screen} */
 export function roundScreen(session, view, types) {
-  const number = session.match?.now.round;
+  const number = session.match?.now.round ?? 0;
   const host = hostFor(session);
   const round = kindOf(view).play(view, types, host);
   const pass = button({ class: "button quiet" }, () => host.answer({ kind: "pass" }), "Pass");
   const report = reporting(async (reason) => {
-    if ((await session.report(reason)) && session.match?.now.round === number) host.answer({ kind: "pass" });
+    if ((await session.report({ about: "post", round: number, reason })) && session.match?.now.round === number)
+      host.answer({ kind: "pass" });
   });
-  // Nobody reviews what is said in an entry test or a daily set, and a Same round has no post of its own.
+  // Nobody reads comments on an entry test or a daily set, and a Same round has no post of its own.
   const known = session.match?.mode === "entry" || session.match?.mode === "daily";
-  const remarks = known ? [] : [commenting(host.comment, host.saveComment), ...("post" in view ? [report] : [])];
+  const remarks = [...(known ? [] : [commenting(host.comment, host.saveComment)]), ...("post" in view ? [report] : [])];
   const toggles = remarks.map(({ toggle }) => toggle);
   const panels = el("div", { class: "remarks" }, ...remarks.map(({ panel }) => panel));
   const exits = el("div", { class: "exits" }, pass, ...toggles, leaveButton(session));
@@ -56,6 +58,8 @@ export function roundScreen(session, view, types) {
     update() {
       const { match } = session;
       if (!match || match.now.round !== number) return;
+      if (session.hasReported(number) && session.locked && round.post.isConnected)
+        round.post.replaceWith(reportedPost());
       if (session.locked !== locked) showLock();
       if (locked || overdue || Date.now() < (match.deadlines?.closes ?? Infinity)) return;
       overdue = true;
@@ -79,6 +83,7 @@ function hostFor(session) {
     saveComment: (comment) => session.saveDraft(Object.assign(saved, { comment })),
     answer: (answer) => session.answer({ ...answer, comment: saved.comment?.trim() }),
     search: (query) => session.search(query),
+    report: (spots, cards) => askReport(session, session.match?.now.round ?? 0, wordSubjects(spots, cards)),
     get move() {
       return session.move;
     },
