@@ -45,31 +45,27 @@ _HEADERS = {
 _OTHER_SITES = ("cross-site", "same-site")
 
 
-def create_app(settings: Settings, engine: Engine) -> ASGIApp:
-    database, tasks, rates = Database(engine), Tasks(), Rates(settings.clock_speed)
-    sockets = Sockets(database, tasks, rates, settings.clock_speed)
+def create_pages() -> Quart:
     app = Quart(__name__, static_folder=None)
     app.request_class = LimitedRequest
     # A long export must not be cut off after its 200 has gone out.
     app.config.update(RESPONSE_TIMEOUT=None)
-    app.extensions["byname"] = Services(settings, database, sockets, rates)
-    app.register_blueprint(pages.blueprint)
-    app.register_blueprint(account_pages.blueprint)
-    app.register_blueprint(kb_pages.blueprint)
-    app.register_blueprint(kb_staff.blueprint)
-    app.register_blueprint(profile_pages.blueprint)
-    app.register_blueprint(moderation_pages.blueprint)
-    app.register_blueprint(calls.blueprint)
-    app.register_blueprint(tokens.blueprint)
-    app.register_blueprint(desk_overview.blueprint)
-    app.register_blueprint(desk_lists.blueprint)
-    app.register_blueprint(desk_text.blueprint)
-    for part in (desk_projects, desk_settings, desk_links, desk_files):
+    for part in (pages, account_pages, kb_pages, kb_staff, profile_pages, moderation_pages, calls, tokens):
+        app.register_blueprint(part.blueprint)
+    for part in (desk_overview, desk_lists, desk_text, desk_projects, desk_settings, desk_links, desk_files):
         app.register_blueprint(part.blueprint)
     app.before_request(_refuse_other_origins)
     app.after_request(_add_headers)
     app.context_processor(_template_variables)
     app.register_error_handler(HTTPException, _error_page)
+    return app
+
+
+def create_app(settings: Settings, engine: Engine) -> ASGIApp:
+    database, tasks, rates = Database(engine), Tasks(), Rates(settings.clock_speed)
+    sockets = Sockets(database, tasks, rates, settings.clock_speed)
+    app = create_pages()
+    app.extensions["byname"] = Services(settings, database, sockets, rates)
 
     @app.before_serving
     async def start() -> None:
