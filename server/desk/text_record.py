@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 
 from corpus.records import Mention
 from game.rounds import Passage
-from matchmaking.supply import THREAD_DEPTH
+from matchmaking.holding import THREAD_DEPTH
 from server.labelling.dossiers import MENTIONS, Dossier, read_dossiers
 from store.tables import texts
 

@@ -23,6 +23,10 @@ class Amend(NamedTuple):
 def queue_amends(db: Connection, member_ids: Collection[int], *, recount: bool) -> None:
     """Their own texts are labelled again at once. The rest waits for `refit`."""
     revision = next_revision(db)
+    # Anyone may delete a guest account, and that must not cost a fit when nothing rests on it.
+    counted = moves.c.text_id.is_not(None) | moves.c.duplicate_id.is_not(None)
+    if db.scalar(select(moves.c.id).where(moves.c.member_id.in_(member_ids), counted).limit(1)) is None:
+        return
     theirs = select(moves.c.text_id).where(moves.c.member_id.in_(member_ids), moves.c.text_id.is_not(None))
     db.execute(upsert(db, stale).from_select(["text_id"], theirs.distinct()).on_conflict_do_nothing())
     row = {"revision": revision, "due_at": 0}

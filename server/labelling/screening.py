@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, select
 
 from corpus.records import Answer, Mention
-from corpus.screening import is_offensive
+from corpus.screening import is_offensive, is_screened
 from game.rows import ANSWER
 from store.tables import members, moves
 
@@ -42,12 +42,15 @@ def _is_offensive(mark: Mention) -> bool:
         (mark.entity and not mark.entity_id and is_offensive(mark.entity))
         or (mark.note and is_offensive(mark.note))
         or (mark.description and is_offensive(mark.description))
+        or (mark.url and is_screened(mark.url))
     )
 
 
 def _cleaned(mark: Mention) -> Mention:
     if mark.entity and not mark.entity_id and is_offensive(mark.entity):
         return Mention(mark.start, mark.end, mark.type, sure=mark.sure)
+    # In any other field a link is itself spam.
+    mark = replace(mark, url="") if mark.url and is_screened(mark.url) else mark
     return _without(mark, {words for words in (mark.note, mark.description) if words and is_offensive(words)})
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, exists, select, update
+from sqlalchemy import Connection, Row, exists, func, select, update
 
 from kb import curation
 from scoring.consensus import Model
 from scoring.duplicates import decide
-from server.labelling.dossiers import is_unrevealed, read_moves
+from server.labelling.dossiers import Heard, is_unrevealed, read_moves
 from server.labelling.pairs import judge_pair, pair_payouts, settle_pair
 from store.projects import Project
 from store.tables import changes, duplicates, entities, moves
@@ -44,17 +44,34 @@ def recount_pairs(
         if dismissed or (pair.status == "same" and not lesser):
             continue
         tally = judge_pair(heard[pair.id], model, project.settings)
+        if _is_as_when_merged(db, pair, heard[pair.id]):
+            tally = tally._replace(status="same")
         settle_pair(db, pair, tally)
         if lesser and tally.status != "same":
-            _part(db, project.id, lesser)
+            _part(db, pair, lesser)
         changed |= bool(lesser) != (tally.status == "same")
     return changed, due
 
 
-def _part(db: Connection, project_id: int, entity_id: str) -> None:
-    curation.split(db, project_id, entity_id, None)
-    # As though it had never been merged, so mentions of it need redirecting only if staff have edited it.
+def _is_as_when_merged(db: Connection, pair: Row[Any], heard: list[Heard]) -> bool:
+    """An exclusion parted them, and just the same votes count again. Today's model might weigh those otherwise."""
     c = changes.c
+    theirs = (c.project_id == pair.project_id, c.entity_id.in_((pair.one, pair.other)))
+    splits = select(c.at).where(*theirs, c.action == "split", c.undo == _marker(pair))
+    parted = db.scalar(splits.order_by(c.id.desc()).limit(1))
+    return parted is not None and not any(move.excluded or move.at > parted for move in heard)
+
+
+def _marker(pair: Row[Any]) -> bytes:
+    return b"[%d]" % pair.id
+
+
+def _part(db: Connection, pair: Row[Any], entity_id: str) -> None:
+    project_id, c = pair.project_id, changes.c
+    curation.split(db, project_id, entity_id, None)
+    logged = db.scalar(select(func.max(c.id)).where(c.project_id == project_id, c.entity_id == entity_id))
+    db.execute(update(changes).where(c.id == logged).values(undo=_marker(pair)))
+    # As though it had never been merged, so mentions of it need redirecting only if staff have edited it.
     edited = exists().where(c.project_id == project_id, c.entity_id == entity_id, c.action == "edit")
     this = (entities.c.project_id == project_id, entities.c.id == entity_id)
     db.execute(update(entities).where(*this).values(edited=edited))
