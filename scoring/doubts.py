@@ -47,20 +47,22 @@ def find_doubts(
     case: Case, verdict: Verdict, knowledge: Knowledge, settings: ProjectSettings, *, blind: bool
 ) -> Doubts:
     negligible = 1 - settings.settle_confidence
-    marked = [answer for answer in case.answers if answer.vote is None]
+    # Those whom the model ignores remove no doubt, so they must not use up a text's answers.
+    heard = [answer for answer in case.answers if answer.player not in verdict.unheard]
+    marked = [answer for answer in heard if answer.vote is None]
     voices = count_voices(answer for answer in marked if not answer.partial)
     lacking = (settings.blind_voices if blind else settings.settle_voices) - voices
     unknown = lacking > 0 or verdict.missed > negligible
     disputed = unknown and count_voices(marked) >= settings.most_answers
 
-    affordable = len(case.answers) < _LINK_BUDGET * settings.most_answers
+    affordable = len(heard) < _LINK_BUDGET * settings.most_answers
 
     questions: list[list[Mention]] = []
     weight, markable = verdict.missed, 0
     for focus, rivals in _contests(verdict.candidates, negligible):
         if not focus.chosen and not rivals and _is_only_a_decoy(case, focus):
             continue
-        votes = _votes_on(case, focus)
+        votes = _votes_on(heard, focus)
         if is_challenged(case, focus) and votes < settings.most_answers:
             questions.append(_link_options(focus, knowledge, negligible))
         elif not span_is_settled(case, focus, settings):
@@ -131,9 +133,9 @@ def _free_to_mark(marked: list[Answer], focus: Candidate) -> list[Answer]:
     return [answer for answer in marked if not any(map(span.overlaps, answer.taboo))]
 
 
-def _votes_on(case: Case, focus: Candidate) -> int:
+def _votes_on(answers: list[Answer], focus: Candidate) -> int:
     span = Mention(focus.start, focus.end, focus.type)
-    return count_voices(each for each in case.answers if each.vote and any(map(span.overlaps, each.vote.options)))
+    return count_voices(each for each in answers if each.vote and any(map(span.overlaps, each.vote.options)))
 
 
 def _readings(focus: Candidate, rivals: list[Candidate]) -> list[Mention]:

@@ -62,6 +62,8 @@ class Verdict(Struct):
     candidates: list[Candidate]
     # The chance that the text holds a mention that no candidate overlaps.
     missed: float
+    # The players of the case whose answers the model all but ignores.
+    unheard: frozenset[str] = frozenset()
 
     def labels(self) -> list[Mention]:
         return [_label(candidate) for candidate in self.candidates if candidate.chosen]

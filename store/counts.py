@@ -1,9 +1,9 @@
 """A project's totals."""
 
 from msgspec import Struct
-from sqlalchemy import Engine, func, select
+from sqlalchemy import Connection, Engine, func, select
 
-from store.tables import aliases, members, models, moves, tagging, texts
+from store.tables import aliases, cases, matches, members, models, moves, seats, tagging, texts
 
 
 class Counts(Struct):
@@ -41,3 +41,12 @@ def count_project(engine: Engine, project_id: int) -> Counts:
 def count_texts(engine: Engine, project_id: int) -> int:
     with engine.connect() as db:
         return db.scalar(select(func.count()).where(texts.c.project_id == project_id)) or 0
+
+
+def matches_until_flagged(db: Connection, project_id: int) -> dict[int, int]:
+    """For each member with an open case, the ranked matches that they had finished when it opened."""
+    ranked = select(func.count()).join_from(seats, matches).where(matches.c.mode == "ranked")
+    before = ranked.where(seats.c.member_id == cases.c.member_id, seats.c.ended_at <= cases.c.opened_at)
+    query = select(cases.c.member_id, before.scalar_subquery())
+    query = query.where(cases.c.project_id == project_id, cases.c.open, cases.c.member_id.is_not(None))
+    return dict(db.execute(query).all())

@@ -1,12 +1,17 @@
 """What a detector reports."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from math import prod
 from typing import Literal
 
 from msgspec import Struct
 
 Kind = Literal["checks", "decoys", "speed", "constant", "kappa", "ring", "address", "spread"]
+
+# The suspicion at which a case opens.
+OPENS = 0.5
+# As many as a picture can show.
+MOST_TIES = 12
 
 
 class Sign(Struct, frozen=True, omit_defaults=True):
@@ -21,3 +26,15 @@ class Sign(Struct, frozen=True, omit_defaults=True):
 
 def suspicion(signs: Iterable[Sign]) -> float:
     return 1 - prod(1 - sign.strength for sign in signs)
+
+
+def calls_for_review(signs: Sequence[Sign], reviewed: Sequence[Sign] = ()) -> bool:
+    """Whether what a moderator has not seen yet is enough for a case by itself."""
+    seen = {sign.kind: sign.strength for sign in reviewed}
+    # A sign that they dismissed must grow well past what it was, or the same habit would come back for ever.
+    unseen = (max(sign.strength - seen.get(sign.kind, 0), 0) for sign in signs)
+    return 1 - prod(1 - each for each in unseen) >= OPENS
+
+
+def closest(ties: Mapping[int, float]) -> dict[int, float]:
+    return {member: round(ties[member], 2) for member in sorted(ties, key=lambda member: -ties[member])[:MOST_TIES]}

@@ -31,7 +31,14 @@ def _judge(model: Model, cases: list[Case]) -> list[Verdict]:
     chances = caution.temper(belief, table, model).round(6).tolist()
     linking = np.minimum(links.believe(model, table, model.link_blend), caution.link_ceiling(table)).round(6).tolist()
     missed = (1 - np.exp(-model.oversight * spans.unseen(model, table))).round(6).tolist()
-    return [Verdict(_candidates(table, number, chances, linking), missed[number]) for number in range(len(cases))]
+    return [
+        Verdict(_candidates(table, number, chances, linking), missed[number], _unheard(model, case))
+        for number, case in enumerate(cases)
+    ]
+
+
+def _unheard(model: Model, case: Case) -> frozenset[str]:
+    return model.unheard.intersection(answer.player for answer in case.answers)
 
 
 def _candidates(table: Table, number: int, chances: list[list[float]], linking: list[float]) -> list[Candidate]:

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct, field, msgpack
 
 from scoring.consensus.arrays import Floats
-from scoring.consensus.players import Counts, Rates
+from scoring.consensus.players import PLAYER, Counts, Rates
 from scoring.consensus.wording import Wording
 
 # The weight of each source of evidence on a span (see `spans.Evidence`). Those under 1 allow for errors being alike.
@@ -18,6 +18,8 @@ SHADE = (0.0, 0.7)
 # The log odds of a link before anyone has spoken for it, and the weight of what they said.
 LINK_BLEND = (-1.5, 1.0)
 DENSITY = 0.15
+# The least reliability that makes a player a voice.
+WORTH_HEARING = 0.4
 
 
 class Model(Struct, dict=True, eq=False):
@@ -40,9 +42,18 @@ class Model(Struct, dict=True, eq=False):
     def rates(self) -> Rates:
         return Rates(self.counts)
 
+    @cached_property
+    def unheard(self) -> frozenset[str]:
+        """The players whose word counts for next to nothing."""
+        return frozenset(player for player in self.players if self.reliability(player) < WORTH_HEARING)
+
     def reliability(self, player: str) -> float:
         """The F-measure that the player's marks can be expected to have."""
         return float(self.rates.reliability[self.players.get(player, -1)])
+
+    def knows(self, player: str) -> bool:
+        """Whether their reliability rests on their own answers, far more than on the pool's."""
+        return bool(self.counts.responses[self.players.get(player, -1)].sum() >= 3 * PLAYER)
 
     def to_bytes(self) -> bytes:
         return zlib.compress(msgpack.encode(self, enc_hook=_pack), 1)

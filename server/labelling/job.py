@@ -14,6 +14,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from server.labelling.batches import Labeller
 from server.labelling.refit import projects_due, refit
+from server.moderation.watch.watcher import Watcher
 from server.settings import read_settings
 from store.database import connect
 
@@ -30,6 +31,7 @@ def run() -> None:
     url = read_settings().database_url
     engine = connect(url)
     labeller = Labeller(engine)
+    watcher = Watcher(engine)
     stopping = threading.Event()
     threading.Thread(target=_await_parent, args=[stopping], daemon=True).start()
     gc.freeze()
@@ -48,6 +50,7 @@ def run() -> None:
                 # In a process of its own, so that new answers are still labelled meanwhile.
                 fitter = multiprocessing.get_context("spawn").Process(target=_fit, args=[url, due], daemon=True)
                 fitter.start()
+            more |= watcher.step()
         except SQLAlchemyError as error:
             log.warning("Labelling waits for the database: %s", error.args[0])
             more = False

@@ -18,6 +18,8 @@ class Actor:
     # Who takes the entry test. A cheat passes it honestly.
     entrant: Strategy
     truth: Truth
+    # Takes as long as the entrant would, as a cheat does who knows that speed is watched.
+    patient: bool = False
     cookie: str = ""
     _hits: int = 0
     _marks_and_facts: int = 0
@@ -35,10 +37,12 @@ class Actor:
             self._marks_and_facts += len(move.marks) + len(facts)
 
 
-def cast(teams: Mapping[str, int], truth: Truth, seed: int) -> list[Actor]:
+def cast(teams: Mapping[str, int], truth: Truth, seed: int, *, patient: bool = False) -> list[Actor]:
     random, stand_ins = Random(f"{seed} players"), Random(f"{seed} stand-ins")
     actors = [
-        Actor(team, each, Honest(truth, _STAND_IN_SKILL, stand_ins) if isinstance(each, Cheat) else each, truth)
+        Actor(
+            team, each, Honest(truth, _STAND_IN_SKILL, stand_ins) if isinstance(each, Cheat) else each, truth, patient
+        )
         for team, count in teams.items()
         for each in STRATEGIES[team](count, truth, random)
     ]

@@ -96,7 +96,7 @@ class Player:
                 query = turn.send((await self._call("search", Search(query))).entities or [])
         except StopIteration as done:
             move: AnyMove = done.value
-        delay = strategy.seconds(view, move) / self._speed
+        delay = (self._actor.entrant if self._actor.patient else strategy).seconds(view, move) / self._speed
         if clock := now.clock:
             delay = clock.opens_in + min(delay, _USABLE_SHARE_OF_ROUND * (clock.closes_in - clock.opens_in))
         await asyncio.sleep(heard_at + delay - monotonic())

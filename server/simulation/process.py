@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
@@ -46,8 +46,15 @@ class ServerProcess:
         self._children: set[psutil.Process] = set()
 
     def wait_until_ready(self) -> None:
+        self._wait_until(self._healthy)
+
+    def wait_until_labelling(self, database: Path) -> None:
+        """That process starts a moment after the server, and a moment is several matches on a fast clock."""
+        self._wait_until(lambda: any(_is_labelling(child, database) for child in self._find_children()))
+
+    def _wait_until(self, ready: Callable[[], bool]) -> None:
         deadline = time.monotonic() + _SECONDS_TO_START
-        while not self._healthy():
+        while not ready():
             self.check_alive()
             if time.monotonic() > deadline:
                 raise Refusal(f"The server was not ready after {_SECONDS_TO_START} seconds: {self._last_words()}")
@@ -118,6 +125,13 @@ def run_server(folder: Path, database_url: str, clock_speed: float = 1) -> Itera
         yield server
     finally:
         server.stop()
+
+
+def _is_labelling(process: psutil.Process, database: Path) -> bool:
+    with suppress(psutil.Error):
+        if "server.labelling.job" in process.cmdline():
+            return any(Path(file.path) == database.resolve() for file in process.open_files())
+    return False
 
 
 def _free_port() -> int:

@@ -83,7 +83,8 @@ def describe(report: Report) -> str:
     for name, team in report.strategies.items():
         rows[name] = (
             f"{team.players:,} playing, {team.ranked_points_per_round:.1f} ranked points a round, "
-            f"{team.in_top_ten} in the top ten, {team.flagged:,} flagged"
+            f"{team.in_top_ten} in the top ten, {team.flagged:,} flagged "
+            f"({team.flagged_in_three_matches:,} within three matches)"
         )
     width = max(map(len, rows))
     lines = [f"{label:<{width}}  {value}" for label, value in rows.items()]

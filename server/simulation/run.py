@@ -42,6 +42,8 @@ class Plan:
     seconds: float
     seed: int
     speed: float
+    # Cheats take as long over a round as honest players do.
+    patient: bool = False
 
 
 def simulate(truth_path: Path, plan: Plan, harvest: BinaryIO | None, keep: Path | None = None) -> Report:
@@ -49,7 +51,7 @@ def simulate(truth_path: Path, plan: Plan, harvest: BinaryIO | None, keep: Path 
     if not any(text.mentions for text in texts):
         raise Refusal(f"{truth_path} has no mentions; simulated players need labelled texts as their truth.")
     truth = Truth(texts, plan.seed, also=built_in_texts())
-    actors = cast(apportion(plan.mix, plan.players), truth, plan.seed)
+    actors = cast(apportion(plan.mix, plan.players), truth, plan.seed, patient=plan.patient)
     with _workspace(keep) as folder:
         url = URL.create("sqlite", database=str(folder / _DATABASE)).render_as_string()
         engine = open_database(url)
@@ -57,6 +59,7 @@ def simulate(truth_path: Path, plan: Plan, harvest: BinaryIO | None, keep: Path 
             project = _set_up(engine, texts, truth.types, plan)
             count = partial(count_project, engine, project.id)
             with run_server(folder, url, plan.speed) as server:
+                server.wait_until_labelling(folder / _DATABASE)
                 try:
                     outcome = asyncio.run(Crowd(server, project.key, count, plan.speed).play(actors, plan.seconds))
                 except OSError as error:

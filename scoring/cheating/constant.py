@@ -1,0 +1,80 @@
+"""Answering in the same way whatever the post says."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from corpus.records import Answer
+from scoring.cheating.evidence import Reading, Round, readings
+from scoring.cheating.odds import strength, surprise
+from scoring.cheating.signs import Sign
+
+# How often a weak but honest player does each thing.
+_ADDS_NOTHING, _MARKS_ALL, _REJECTS_ALL = 0.35, 0.1, 0.5
+# A player's favourite type may be this much of the way from its usual share to all, by the luck of the texts.
+_TYPE_LUCK = 0.3
+# Marks by players who use several types, from which a type's usual share can be told.
+_ENOUGH_TYPES = 8
+# A shorter post may well be all names.
+_FEWEST_WORDS = 8
+
+# The surprise of a habit, and the words for it.
+Habit = tuple[float, str]
+
+
+def constant_answers(rounds: Sequence[Round]) -> Sign | None:
+    marking = [each for each in rounds if each.mine.is_marking]
+    nats, words = max(_adds_nothing(marking), _one_type(marking), _marks_all(marking), _rejects_all(rounds))
+    return Sign("constant", strength(nats), words) if nats else None
+
+
+def _adds_nothing(rounds: Sequence[Round]) -> Habit:
+    chances = [(each.mine.answer, chance) for each in rounds if (chance := _had_more(each))]
+    idle = [(answer, chance) for answer, chance in chances if not _own(answer)]
+    what = "nothing but the hints" if any(answer.mentions for answer, _ in idle) else "nothing"
+    words = f"Marked {what} in {len(idle)} of {len(chances)} posts in which other players found more."
+    return surprise(sum(chance for _, chance in idle), sum(chance for _, chance in chances), _ADDS_NOTHING), words
+
+
+def _had_more(round: Round) -> float:
+    """How surely the text has a name beyond the player's hints, from 0 to 1."""
+    hinted = readings(round.mine.answer.hints)
+    return min(sum(each.other.credit for each in round.meetings if each.theirs - hinted), 1)
+
+
+def _own(answer: Answer) -> set[Reading]:
+    return readings(answer.mentions) - readings(answer.hints)
+
+
+def _one_type(rounds: Sequence[Round]) -> Habit:
+    # Marks that turned out right are no habit.
+    unproven = (each.mine for each in rounds if not each.mine.grade or each.mine.grade.hits < each.mine.grade.marked)
+    mine = Counter(type for said in unproven for type in _chosen_types(said.answer))
+    theirs: dict[int, list[str]] = defaultdict(list)
+    for meeting in (meeting for each in rounds for meeting in each.meetings):
+        theirs[meeting.other.member] += _chosen_types(meeting.other.answer)
+    # Others with the same habit must not make it look usual.
+    usual = Counter(type for types in theirs.values() if len(set(types)) > 1 for type in types)
+    if not mine or usual.total() < _ENOUGH_TYPES:
+        return 0, ""
+    type, count = mine.most_common(1)[0]
+    share = usual[type] / usual.total()
+    words = f"Gave {count} of {mine.total()} marks the type {type}, which others give to {share:.0%} of theirs."
+    return surprise(count, mine.total(), share + _TYPE_LUCK * (1 - share)), words
+
+
+def _chosen_types(answer: Answer) -> list[str]:
+    """A hint or an entity of the KB brings its type with it."""
+    hinted = readings(answer.hints)
+    return [m.type for m in answer.mentions if not m.entity_id and (m.start, m.end, m.type) not in hinted]
+
+
+def _marks_all(rounds: Sequence[Round]) -> Habit:
+    posts = [(len(each.mine.answer.mentions), words) for each in rounds if (words := each.sheet.words) >= _FEWEST_WORDS]
+    full = sum(2 * marks > words for marks, words in posts)
+    return surprise(full, len(posts), _MARKS_ALL), f"Marked most of the words in {full} of {len(posts)} posts."
+
+
+def _rejects_all(rounds: Sequence[Round]) -> Habit:
+    choices = [each.mine.answer.vote.choice for each in rounds if each.mine.answer.vote]
+    none = choices.count(None)
+    return surprise(none, len(choices), _REJECTS_ALL), f"Chose none of the readings in {none} of {len(choices)} votes."

@@ -1,0 +1,1 @@
+"""Running the detectors as answers come in, and opening cases. Nothing here punishes anyone."""
