@@ -3,13 +3,12 @@
 from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, select, update
 
+from matchmaking.supply import THREAD_DEPTH
 from store.database import chunks
 from store.projects import Project
 from store.revisions import next_revision
 from store.settings import ProjectSettings
 from store.tables import texts
-
-THREAD_DEPTH = 4
 
 
 class Withheld(Struct):
@@ -33,10 +32,6 @@ def set_screened(db: Connection, project_id: int, text_id: int, screened: bool) 
 def _moderate(db: Connection, project_id: int, text_id: int, **columns: bool) -> None:
     change = update(texts).where(texts.c.project_id == project_id, texts.c.id == text_id)
     db.execute(change.values(moderated=next_revision(db), **columns))
-
-
-def moderated_since(db: Connection, project_id: int, revision: int) -> set[int]:
-    return set(db.scalars(select(texts.c.id).where(texts.c.project_id == project_id, texts.c.moderated > revision)))
 
 
 def fit_for_all(settings: ProjectSettings) -> ColumnElement[bool]:

@@ -12,11 +12,11 @@ from game.rounds import Passage
 from kb.usage import Usage
 from matchmaking.briefs import Brief
 from matchmaking.dealer import Dealer, Stock
-from matchmaking.holding import THREAD_DEPTH, moderated_since
 from store.database import chunks
 from store.projects import Project
 from store.tables import guesses, lessons, tagging, texts
 
+THREAD_DEPTH = 4
 # Plenty to measure players by, however many the project has.
 MOST_CHECKS = 1000
 _UNANSWERED = (texts.c.status == "open") & texts.c.revision.is_(None)
@@ -74,6 +74,10 @@ def read_briefing(db: Connection, project: Project, after: int, dealer: Dealer) 
     for ids in chunks(unknown):
         briefing.stocks += _stocks(db, project, _rows(db, project, texts.c.id.in_(ids), in_play))
     return briefing
+
+
+def moderated_since(db: Connection, project_id: int, revision: int) -> set[int]:
+    return set(db.scalars(select(texts.c.id).where(texts.c.project_id == project_id, texts.c.moderated > revision)))
 
 
 def apply_briefing(dealer: Dealer, briefing: Briefing) -> None:

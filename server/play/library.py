@@ -8,9 +8,18 @@ from sqlalchemy import Connection, select
 from corpus.records import Text
 from kb.catalog import Catalog, Changes, Sense, read_changes
 from matchmaking.dealer import Dealer
-from matchmaking.holding import has_screened, moderated_since
+from matchmaking.holding import has_screened
 from matchmaking.known import read_entry_texts
-from matchmaking.supply import Briefing, Tagged, apply_briefing, apply_tagged, read_briefing, read_fresh, read_tagged
+from matchmaking.supply import (
+    Briefing,
+    Tagged,
+    apply_briefing,
+    apply_tagged,
+    moderated_since,
+    read_briefing,
+    read_fresh,
+    read_tagged,
+)
 from server.database import Database
 from server.play.roll import Entry, Roll, read_roll
 from server.play.sessions import points_arrived

@@ -94,7 +94,7 @@ export function askReport(session, round, subjects) {
   const dialog = el(
     "dialog",
     { class: "card report", "aria-labelledby": "report-title", closedby: "any" },
-    el("h2", { id: "report-title" }, "What do you want to report?"),
+    el("h2", { id: "report-title" }, "Report what?"),
     el("div", { class: "subjects", role: "radiogroup", "aria-labelledby": "report-title" }, ...choices),
     el("p", { class: "prompt", id: "report-why" }, "What’s wrong with it? A moderator will look."),
     reasons,

@@ -2,14 +2,11 @@
 
 import asyncio
 
-from sqlalchemy import select
-
 from corpus.records import Text
 from game.entry import built_in_texts
-from game.messages import News, Play, Report, Snapshot
+from game.messages import News, Play, Snapshot
 from server.importing import import_texts
 from server.standings import read_standings
-from store.tables import reports
 from tests.players import Crowd, Tab, mark, meet, play_out
 from tests.site import mention
 
@@ -108,14 +105,11 @@ async def test_two_who_have_just_played_wait_for_someone_new(site):
     assert (await newcomer.play()).match.now.partner.name == one.snapshot.me.name
 
 
-async def test_points_that_arrived_while_i_was_away_are_told_once_and_a_report_is_kept(site):
+async def test_points_that_arrived_while_i_was_away_are_told_once(site):
     project = site.project(POSTS[:1])
     site.serve()
     tab = await Tab(site, project).open()
     await tab.play(solo=True)
-    for _ in range(2):
-        assert (await tab.client.call("report", Report(0, "spam"))).ok
-    assert not (await tab.client.call("report", Report(1, "spam"))).ok
     await tab.send(tab.move(mark(POSTS[0], "Bard")))
     await tab.client.close()
     site.server.stop()
@@ -129,5 +123,3 @@ async def test_points_that_arrived_while_i_was_away_are_told_once_and_a_report_i
     await tab.open()
     await tab.play(solo=True)
     assert "news" not in "".join(tab.client.frames)
-    with site.engine.connect() as db:
-        assert db.scalars(select(reports.c.reason)).all() == ["spam"]

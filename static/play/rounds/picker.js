@@ -68,7 +68,11 @@ export class Picker {
   #details = el("div", { class: "details" }, this.#description, this.#url);
   #addDetails = button({ class: "chip" }, () => this.#showDetails(), "Add details");
   /** @type {Card[]} */ #offered = [];
-  #report = button({ class: "chip", "aria-haspopup": "dialog", hidden: true }, () => this.#askReport(), "Report…");
+  #report = button(
+    { class: "chip", "aria-label": "Flag an entity or note", title: "Flag an entity or note", hidden: true },
+    () => this.#askReport(),
+    "⚑",
+  );
   #anonymous = el("input", { type: "checkbox" });
   #typePrompt = el("p", { class: "prompt" });
   #typeButtons = el("div", { class: "types" });
