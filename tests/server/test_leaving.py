@@ -12,11 +12,12 @@ from corpus.names import key
 from game.rows import read_match
 from server.accounts.deletion import delete_account
 from server.accounts.upkeep import tidy
+from server.labelling.batches import Labeller
 from store import accounts
 from store.cases import case_of, file_report
 from store.tables import appeals, matches, members, moves, participants, players, rulings
 from store.tables.base import metadata
-from tests.players import PATIENCE, Crowd, Tab, mark
+from tests.players import Crowd, Tab, mark
 from tests.server.test_own_account import FORM, assert_signed_out, call
 
 POST = "Ada wrote the first program"
@@ -30,12 +31,6 @@ def tables_with(site, words):
         }
 
 
-async def until(test):
-    async with asyncio.timeout(PATIENCE):
-        while not test():
-            await asyncio.sleep(0.1)
-
-
 async def answered(site, project):
     """A registered participant who has answered, been reported, been warned and appealed; and a later player."""
     cookie = (await call(site, f"/p/{project.key}", form={})).cookie
@@ -43,7 +38,7 @@ async def answered(site, project):
     me = await Tab(site, project, cookie).open()
     await me.play()
     await me.send(me.move(mark(POST, "Ada", new="Ada Lovelace", note=WORDS[0]), comment=WORDS[1]))
-    await until(lambda: "texts" in tables_with(site, FORM["name"]))
+    await asyncio.to_thread(Labeller(site.engine).catch_up)
     # The dealer follows the briefs five times a second.
     await asyncio.sleep(1)
     other = await Tab(site, project).open()
@@ -81,7 +76,8 @@ async def test_deleting_leaves_my_name_in_no_table_and_loses_no_move(any_site, a
     await assert_signed_out(site, second)
     assert (await call(site, "/signin", form=FORM)).status == 400
     gone = personal + WORDS * (answers == "withdraw")
-    await until(lambda: not any(tables_with(site, words) for words in gone))
+    await asyncio.to_thread(Labeller(site.engine).catch_up)
+    assert {words: found for words in gone if (found := tables_with(site, words))} == {}
     with site.engine.connect() as db:
         assert db.scalar(select(func.count()).select_from(moves)) == 1
         assert list(db.scalars(select(members.c.on_boards).order_by(members.c.id))) == [False, True, False]

@@ -12,6 +12,7 @@ from server import participants
 from server.accounts import passwords
 from server.accounts.upkeep import tidy
 from server.simulation.client import Disconnected
+from server.simulation.process import ServerProcess
 from store import accounts
 from store.tables import api_tokens, invitations, players, signins
 from tests.players import Tab
@@ -93,10 +94,13 @@ async def test_an_unknown_name_costs_a_hash_too(monkeypatch):
     assert hashed == ["a guess"]
 
 
-async def test_signing_in_leads_back_only_to_our_own_pages_with_a_safe_cookie(site, monkeypatch):
+async def test_signing_in_leads_back_only_to_our_own_pages_with_a_safe_cookie(site):
     project = site.project(["A post"])
-    monkeypatch.setenv("BYNAME_URL", "https://byname.example")
-    site.serve()
+    site.server = ServerProcess(
+        site.folder, {"DATABASE_URL": site.database_url, "BYNAME_URL": "https://byname.example"}
+    )
+    site.callback(site.server.stop)
+    site.server.wait_until_ready()
     await registered(site, project)
     back = await call(site, (await call(site, "/desk/1/settings?a=b")).headers["Location"], form=FORM)
     assert back.headers["Location"] == "/desk/1/settings?a=b"
