@@ -3,12 +3,13 @@
 from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, select, update
 
-from matchmaking.supply import THREAD_DEPTH
 from store.database import chunks
 from store.projects import Project
 from store.revisions import next_revision
 from store.settings import ProjectSettings
 from store.tables import texts
+
+THREAD_DEPTH = 4
 
 
 class Withheld(Struct):

@@ -12,11 +12,11 @@ from game.rounds import Passage
 from kb.usage import Usage
 from matchmaking.briefs import Brief
 from matchmaking.dealer import Dealer, Stock
+from matchmaking.holding import THREAD_DEPTH
 from store.database import chunks
 from store.projects import Project
 from store.tables import guesses, lessons, tagging, texts
 
-THREAD_DEPTH = 4
 # Plenty to measure players by, however many the project has.
 MOST_CHECKS = 1000
 _UNANSWERED = (texts.c.status == "open") & texts.c.revision.is_(None)

@@ -12,6 +12,9 @@ from matchmaking.holding import Withheld, count_withheld, set_held, set_screened
 from matchmaking.known import read_daily_texts, read_entry_texts
 from server.data_card import Contents, data_card
 from server.importing import import_texts
+from server.knowledge.evidence import Archive
+from server.knowledge.listing import listings_of
+from server.knowledge.readers import Reader
 from server.play.reporting import REPORTS_AN_HOUR
 from server.play.sessions import hash_address
 from server.simulation.client import Disconnected, Refused
@@ -19,7 +22,7 @@ from store.cases import case_of
 from store.members import change_member
 from store.projects import change_settings
 from store.revisions import next_revision
-from store.tables import cases, members, players, projects, reports, rulings, texts
+from store.tables import cases, entities, members, players, projects, reports, rulings, texts
 from tests.players import Crowd, Tab, mark, meet, play_out, words_of
 from tests.site import mention
 
@@ -303,3 +306,16 @@ async def test_an_address_is_kept_as_a_keyed_hash_and_ipv6_by_its_network(site):
     assert hash_address(project, "::ffff:127.0.0.1") == hashed != hash_address(elsewhere, "127.0.0.1")
     one, same, other = (hash_address(project, each) for each in ("2001:db8::1", "2001:db8::f:2", "2001:db8:0:1::1"))
     assert one == same != other
+
+
+def test_kb_pages_quote_no_screened_or_held_post(site):
+    posts = [BARD, "The Bard is a faggot", "Bard again"]
+    project = site.project([])
+    known = [Text(post, post, mentions=[mention(post, "Bard", entity="William Shakespeare")]) for post in posts]
+    import_texts(site.engine, project, known, reference=True)
+    write(site, set_held, project.id, rows(site, select(texts.c.id).where(texts.c.body == posts[2]))[0].id, True)
+    with site.engine.connect() as db:
+        reader = Reader(project, None, None, staff=True, researcher=True)
+        (entity,) = listings_of(db, reader, list(db.scalars(select(entities.c.id))))
+        quotes = [each for story in Archive(db, reader).stories(entity) for each in story.quotes]
+    assert [each.before + each.words + each.after for each in quotes] == [BARD]
