@@ -1,4 +1,4 @@
-"""Whom the detectors flag, with no moderator acting: python bench/detectors.py TRUTH [--seeds N...] [--patient]"""
+"""Whom the detectors flag, with no moderator acting: python -m bench.detectors TRUTH [--seeds N...] [--patient]"""
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor

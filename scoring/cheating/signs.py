@@ -10,6 +10,7 @@ Kind = Literal["checks", "decoys", "speed", "constant", "kappa", "ring", "addres
 
 # The suspicion at which a case opens.
 OPENS = 0.5
+_FAINT = 0.03
 # As many as a picture can show.
 MOST_TIES = 12
 
@@ -38,3 +39,11 @@ def calls_for_review(signs: Sequence[Sign], reviewed: Sequence[Sign] = ()) -> bo
 
 def closest(ties: Mapping[int, float]) -> dict[int, float]:
     return {member: round(ties[member], 2) for member in sorted(ties, key=lambda member: -ties[member])[:MOST_TIES]}
+
+
+def strongest(signs: Iterable[Sign]) -> list[Sign]:
+    """One of each kind, strongest first, without those too faint to be worth a moderator's reading."""
+    kinds: dict[Kind, Sign] = {}
+    for sign in sorted(signs, key=lambda sign: -sign.strength):
+        kinds.setdefault(sign.kind, sign)
+    return [sign for sign in kinds.values() if sign.strength >= _FAINT]

@@ -75,6 +75,17 @@ def test_a_cheat_gets_a_case_and_no_punishment(any_site):
         assert matches_until_flagged(db, crowd.project.id).keys() == {cheat.member_id}
 
 
+def test_an_open_case_keeps_its_reasons_when_the_player_starts_to_behave(site):
+    crowd = Watched(site)
+    hasty = crowd.play(RIGHT, seconds=0)
+    crowd.suspects()
+    crowd.play(RIGHT, hasty, slice(10, None))
+    crowd.watcher = Watcher(crowd.engine)
+    assert crowd.suspects() == {hasty.member_id: {"speed"}}
+    with crowd.engine.connect() as db:
+        assert b"10 of 10 answers" in db.scalar(select(cases.c.signs))
+
+
 def test_the_demos_simulated_players_get_no_case(site):
     crowd = Watched(site)
     crowd.play([], seconds=0)

@@ -23,6 +23,9 @@ _LATEST = (
     .order_by(moves.c.id.desc())
     .limit(bindparam("most"))
 )
+_OWN = _LATEST.add_columns(texts.c.body, moves.c.answer, *grades.c[Grade._fields]).select_from(
+    moves.join(texts).outerjoin(grades)
+)
 _TEXTS = select(texts.c.id, texts.c.body, texts.c.labels).where(texts.c.id.in_(bindparam("ids")))
 _ANSWERS = (
     select(moves.c.text_id, moves.c.member_id, moves.c.answer, *grades.c[Grade._fields])
@@ -40,14 +43,24 @@ def latest_texts(db: Connection, member_id: int, most: int = WINDOW) -> list[int
     return list(db.scalars(_LATEST, {"member": member_id, "most": most}))
 
 
+def read_own_rounds(db: Connection, member_id: int) -> list[Round]:
+    """Without the labels and anyone else's answers, at a tenth of the cost."""
+    rows = db.execute(_OWN, {"member": member_id, "most": WINDOW}).all()
+    own = ((body, _said(member_id, stored, counts)) for _, body, stored, *counts in rows)
+    return [Round(Sheet(body, [], [said]), said) for body, said in own]
+
+
+def _said(member_id: int, stored: bytes, counts: list[int]) -> Said:
+    return Said(member_id, ANSWER.decode(stored), grade=None if counts[0] is None else Grade(*counts))
+
+
 def read_sheets(db: Connection, text_ids: Iterable[int]) -> dict[int, Sheet]:
     sheets = {}
     for ids in chunks(text_ids):
         for text_id, body, labels in db.execute(_TEXTS, {"ids": ids}).all():
             sheets[text_id] = Sheet(body, _LABELS.decode(labels) if labels else [], [])
         for text_id, member_id, stored, *counts in db.execute(_ANSWERS, {"ids": ids}).all():
-            grade = None if counts[0] is None else Grade(*counts)
-            sheets[text_id].said.append(Said(member_id, ANSWER.decode(stored), grade=grade))
+            sheets[text_id].said.append(_said(member_id, stored, counts))
     return sheets
 
 

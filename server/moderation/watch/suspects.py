@@ -15,7 +15,7 @@ CONFIRMED = members.c.banned | members.c.excluded
 
 _SIGNS = msgspec.json.Decoder(list[Sign])
 _SUSPECTS = (
-    select(*members.c["id", "project_id", "address"], projects.c.public, *cases.c["id", "signs"])
+    select(*members.c["id", "project_id", "address"], projects.c.public, *cases.c["id", "open", "signs"])
     .select_from(members.join(players).join(projects).outerjoin(cases, cases.c.member_id == members.c.id))
     .where(members.c.id.in_(bindparam("ids")), ~players.c.simulated, ~CONFIRMED)
 )
@@ -34,14 +34,17 @@ class Suspect(NamedTuple):
     address: str | None
     public: bool
     case_id: int | None
+    is_open: bool
     signs: list[Sign]
 
 
 def read_suspects(db: Connection, member_ids: Collection[int]) -> list[Suspect]:
     """Without the demo's simulated players, and those whom a moderator has banned or excluded already."""
     return [
-        Suspect(member_id, project_id, address, public, case_id, _SIGNS.decode(signs or b"[]"))
-        for member_id, project_id, address, public, case_id, signs in db.execute(_SUSPECTS, {"ids": list(member_ids)})
+        Suspect(member_id, project_id, address, public, case_id, bool(is_open), _SIGNS.decode(signs or b"[]"))
+        for member_id, project_id, address, public, case_id, is_open, signs in db.execute(
+            _SUSPECTS, {"ids": list(member_ids)}
+        )
     ]
 
 

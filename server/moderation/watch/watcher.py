@@ -6,11 +6,11 @@ from collections.abc import Collection, Mapping
 from sqlalchemy import Connection, Engine, bindparam, func, select
 
 from scoring.cheating.address import shared_address
-from scoring.cheating.detecting import detect
-from scoring.cheating.signs import Sign, suspicion
+from scoring.cheating.detecting import detect, does_well
+from scoring.cheating.signs import Sign, strongest, suspicion
 from scoring.consensus import Model
 from server.labelling.batches import read_model
-from server.moderation.watch.reading import read_rounds
+from server.moderation.watch.reading import read_own_rounds, read_rounds
 from server.moderation.watch.rings import spread_from
 from server.moderation.watch.schedule import Schedule
 from server.moderation.watch.suspects import CONFIRMED, Suspect, read_neighbours, read_suspects, save_signs
@@ -76,13 +76,17 @@ class Watcher:
             by_project[suspect.project_id].append(suspect)
         found = []
         for project_id, suspects in by_project.items():
-            rounds = read_rounds(db, (each.member_id for each in suspects), self._model(db, project_id))
+            rounds = {each.member_id: read_own_rounds(db, each.member_id) for each in suspects}
+            if unclear := [member_id for member_id, own in rounds.items() if not does_well(own)]:
+                rounds |= read_rounds(db, unclear, self._model(db, project_id))
             neighbours = read_neighbours(db, project_id, suspects)
             for each in suspects:
                 kept = next((sign for sign in each.signs if sign.kind == "spread"), None)
                 address = shared_address(neighbours[each.member_id], public=each.public)
-                signs = filter(None, (*detect(rounds[each.member_id]), address, spread.get(each.member_id, kept)))
-                found.append((each, sorted(signs, key=lambda sign: -sign.strength)))
+                # An open case keeps what it was opened for, even if the player has behaved since.
+                earlier = [sign for sign in each.signs if each.is_open and sign.kind not in ("spread", "address")]
+                latest = (*detect(rounds[each.member_id]), address, spread.get(each.member_id, kept))
+                found.append((each, strongest([*filter(None, latest), *earlier])))
         # Written last, so that the write lock is not held while reading.
         outcomes = {each.member_id: (suspicion(signs), save_signs(db, each, signs)) for each, signs in found}
         db.commit()
