@@ -65,11 +65,6 @@ class Heard(NamedTuple):
     digest: int | None
     excluded: bool = False
 
-    def payout(self, points: int, at: float | None = None) -> dict[str, Any]:
-        """The row that pays so much, or an empty one if that has been paid."""
-        row = {"move_id": self.id, "member_id": self.member_id, "points": points, "at": at or time.time()}
-        return {} if points == (self.paid or 0) else row
-
     def graded(self, grade: Grade) -> dict[str, Any]:
         """The row that holds this grade, or an empty one if it is stored."""
         row = {"move_id": self.id, "member_id": self.member_id, "at": self.at, "digest": hash(grade)}
@@ -95,17 +90,18 @@ def is_unrevealed(heard: list[Heard]) -> bool:
 
 def pioneers(heard: list[Heard]) -> list[Heard]:
     """The answers that had no partner's to be scored against."""
-    answered = Counter(move.match_id for move in heard if move.answer)
-    return [move for move in heard if move.answer and not move.recorded and answered[move.match_id] == 1]
+    answered = Counter(move.match_id for move in heard if move.live and move.answer)
+    return [move for move in heard if move.answer and not move.recorded and answered.get(move.match_id, 1) == 1]
 
 
 def payouts_due(heard: list[Heard], earned: Callable[[Answer], int]) -> list[dict[str, Any]]:
     """The changes to what these moves have been paid. One that is no longer a pioneer's gives its points back."""
     points = {move.id: earned(move.answer) for move in pioneers(heard) if move.answer}
+    due = [(move, points.get(move.id, 0)) for move in heard if points.get(move.id, 0) != (move.paid or 0)]
     # Points that come in place of a match with an excluded member belong to the days of play, and not on today's board.
-    at = max(move.at for move in heard) if any(move.excluded for move in heard) else None
-    due = (move.payout(points.get(move.id, 0), at) for move in heard if move.paid or move.id in points)
-    return [row for row in due if row]
+    at = max(move.at for move in heard) if due and any(move.excluded for move in heard) else None
+    common = {"at": at or time.time()}
+    return [common | {"move_id": move.id, "member_id": move.member_id, "points": owed} for move, owed in due]
 
 
 def read_excluded(db: Connection) -> set[int]:

@@ -117,6 +117,7 @@ def _work_through(engine: Engine, project_id: int, *, fit_anyway: bool) -> None:
             _fit(engine, project_id)
             labeller.catch_up()
         restate_kb(engine, project_id)
+    labeller.catch_up()
     if recounted:
         _rescore_matches(engine, recounted)
     with engine.begin() as db:

@@ -15,8 +15,8 @@ from server.labelling.finders import credit, earliest_answers
 from server.labelling.growth import best_sighting, first_note, list_finders
 from server.labelling.screening import hidden_words
 from store.database import chunks
-from store.revisions import next_revision
-from store.tables import aliases, changes, entities, evidence
+from store.revisions import mark_stale, next_revision
+from store.tables import aliases, changes, entities, evidence, texts
 
 # Each run holds the write lock.
 _ENTITIES_AT_ONCE = 100
@@ -24,15 +24,20 @@ _SIGHTING = msgspec.json.Decoder(Sighting)
 
 
 def restate_kb(engine: Engine, project_id: int) -> None:
+    """Leaves texts stale if their briefs may quote what has changed."""
     made = select(entities.c.id).where(entities.c.project_id == project_id, ~entities.c.imported)
     sighted = select(evidence.c.entity_id).where(evidence.c.project_id == project_id)
     noted = select(aliases.c.entity_id).where(aliases.c.project_id == project_id, aliases.c.note != "")
     with engine.connect() as db:
         entity_ids = sorted(db.scalars(union(made, sighted, noted)))
         hidden = hidden_words(db, project_id)
+    in_play = select(texts.c.id).where(texts.c.project_id == project_id, texts.c.status == "open")
     for ids in chunks(entity_ids, _ENTITIES_AT_ONCE):
         with engine.connect() as db:
-            if _Run(db, project_id, ids, hidden).restate():
+            run = _Run(db, project_id, ids, hidden)
+            if run.restate():
+                if run.reworded:
+                    mark_stale(db, db.scalars(in_play.where(texts.c.brief.is_not(None))).all())
                 db.commit()
 
 
@@ -40,7 +45,7 @@ class _Run:
     def __init__(self, db: Connection, project_id: int, entity_ids: list[str], hidden: Set[str]) -> None:
         self._db, self._project_id, self._ids, self._hidden = db, project_id, entity_ids, hidden
         self._revision = next_revision(db)
-        self._changed = False
+        self._changed = self.reworded = False
 
     def restate(self) -> bool:
         """Whether anything changed."""
@@ -61,6 +66,7 @@ class _Run:
         for entity in self._rows(entities, "id"):
             if not entity.imported:
                 words = {} if entity.id in edited else self._entity_words(entity, by_entity[entity.id])
+                self.reworded |= words.get("description", entity.description) != entity.description
                 self._save(entities, entity, words | {"listed": entity.listed and entity.id in supported})
         return self._changed
 
@@ -77,9 +83,11 @@ class _Run:
 
     def _entity_words(self, entity: Row[Any], sightings: list[Sighting]) -> dict[str, Any]:
         settled = sorted((each for each in sightings if each.settled), key=lambda each: not each.reference)
+        # A merge, a deletion or a researcher's own labels take the place of the sighting that gave the words.
+        superseded = entity.merged_into or entity.deleted or any(each.reference for each in settled)
+        sources: list[Any] = [each.mention for each in settled] + ([entity] if superseded else [])
         return {
-            name: next(filter(None, (getattr(each.mention, name) for each in settled)), "")
-            or self._shown(getattr(entity, name))
+            name: next(filter(None, (self._shown(getattr(each, name)) for each in sources)), "")
             for name in ("description", "url")
         }
 

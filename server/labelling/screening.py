@@ -31,19 +31,23 @@ def screen(answer: Answer, hidden: Set[str] = frozenset(), *, muted: bool = Fals
             options = [_without(each, hidden) for each in answer.vote.options]
             return replace(answer, vote=replace(answer.vote, options=options))
         return answer
-    if not any(map(_is_offensive, answer.mentions)) and not muted:
+    if not muted and not _is_offensive(answer):
         return answer
     own = words_of([answer]) if muted else set()
     return replace(answer, mentions=[_without(_cleaned(mark), own) for mark in answer.mentions])
 
 
-def _is_offensive(mark: Mention) -> bool:
-    return bool(
-        (mark.entity and not mark.entity_id and is_offensive(mark.entity))
-        or (mark.note and is_offensive(mark.note))
-        or (mark.description and is_offensive(mark.description))
-        or (mark.url and is_screened(mark.url))
-    )
+def _is_offensive(answer: Answer) -> bool:
+    # A plain loop, since every answer passes here each time that its text is labelled.
+    for mark in answer.mentions:
+        if (
+            (mark.entity and not mark.entity_id and is_offensive(mark.entity))
+            or (mark.note and is_offensive(mark.note))
+            or (mark.description and is_offensive(mark.description))
+            or (mark.url and is_screened(mark.url))
+        ):
+            return True
+    return False
 
 
 def _cleaned(mark: Mention) -> Mention:
