@@ -31,26 +31,22 @@ ACTIONS = {
     "dismiss": Action("Dismiss", "Nothing more needs doing.", "Dismissed"),
     "uphold": Action("Turn down the appeal", "The rulings that stand are kept.", "Appeal turned down"),
     "warn": Action("Warn", "They are shown your reason.", "Warned", "You have been warned"),
-    "rename": Action("Rename", "To a guest’s name. They sign in as before.", "Renamed", "Your name has been changed"),
+    "rename": Action("Rename", "They get a guest’s name.", "Renamed", "Your name has been changed"),
     "mute": Action(
         "Hide their words",
-        "Players no longer see their notes or descriptions.",
+        "Their notes and descriptions.",
         "Words hidden",
         "Your notes and descriptions are hidden from other players",
     ),
     "unrank": Action(
         "Remove from the boards", "They can still play.", "Off the boards", "You have been taken off the leaderboards"
     ),
-    "exclude": Action(
-        "Exclude their answers", "See first what it changes.", "Answers excluded", "Your answers no longer count"
-    ),
-    "ban": Action(
-        "Ban", "Ends their play at once. Their answers still count.", "Banned", "You are banned from this game"
-    ),
+    "exclude": Action("Exclude their answers", "With a preview.", "Answers excluded", "Your answers no longer count"),
+    "ban": Action("Ban", "Their past answers still count.", "Banned", "You are banned from this game"),
     "keep": Action("Keep", "It goes back into play.", "Kept"),
-    "screen": Action("Mark as screened", "Back into play, only for those who opt in.", "Screened"),
+    "screen": Action("Mark as screened", "Only players who opt in get it.", "Screened"),
     "remove": Action("Remove", "It stays out of play.", "Removed"),
-    "delete": Action("Delete", "It leaves the KB, and its labels lose their link.", "Deleted"),
+    "delete": Action("Delete", "Its labels lose their link.", "Deleted"),
 }
 AGAINST_PLAYER = [name for name, action in ACTIONS.items() if action.told]
 # The member's column that is set while such a ruling stands.

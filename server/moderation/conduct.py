@@ -19,7 +19,7 @@ from store.tables import cases, grades, matches, members, moves, players, seats,
 
 # The latest answers that are read, and how many of them, of their words and of their partners are shown.
 _READ, _SHOWN, _WORDS, _PARTNERS = 300, 12, 30, 10
-_PACES = (0, 1, 2, 4, 8, 16, 32)
+_PACES = (0, 2, 4, 8, 15, 30, 60)
 _LABELS = msgspec.json.Decoder(list[Mention])
 
 
