@@ -16,7 +16,7 @@ from game.rows import ANSWER
 from kb.redirects import Redirects
 from scoring.grades import Grade
 from scoring.verdicts import Case
-from server.labelling.screening import screen, words_of
+from server.labelling.screening import description_of, screen, unquoted, words_of
 from store.database import chunks
 from store.tables import grades, members, moves, payouts, players, texts
 
@@ -67,8 +67,9 @@ class Heard(NamedTuple):
 
     def graded(self, grade: Grade) -> dict[str, Any]:
         """The row that holds this grade, or an empty one if it is stored."""
-        row = {"move_id": self.id, "member_id": self.member_id, "at": self.at, "digest": hash(grade)}
-        return {} if hash(grade) == self.digest else row | grade._asdict()
+        if (digest := hash(grade)) == self.digest:
+            return {}
+        return {"move_id": self.id, "member_id": self.member_id, "at": self.at, "digest": digest} | grade._asdict()
 
 
 class Dossier(Struct):
@@ -90,7 +91,8 @@ def is_unrevealed(heard: list[Heard]) -> bool:
 
 def pioneers(heard: list[Heard]) -> list[Heard]:
     """The answers that had no partner's to be scored against."""
-    answered = Counter(move.match_id for move in heard if move.live and move.answer)
+    live = [move.match_id for move in heard if move.live and move.answer]
+    answered: dict[str, int] = Counter(live) if live else {}
     return [move for move in heard if move.answer and not move.recorded and answered.get(move.match_id, 1) == 1]
 
 
@@ -134,14 +136,18 @@ def read_moves(
 
 def read_dossiers(db: Connection, text_ids: Iterable[int], without: Set[int] = frozenset()) -> list[Dossier]:
     dossiers = []
-    redirects_of = cache(partial(Redirects, db))
+    redirects_of, described = cache(partial(Redirects, db)), cache(partial(description_of, db))
     for ids in chunks(sorted(text_ids)):
         heard = read_moves(db, moves.c.text_id, ids, without)
         for text_id, project_id, source_id, body, given, status, blind, reserved in db.execute(
             _TEXTS, {"ids": ids}
         ).all():
             redirects = redirects_of(project_id)
-            answers = [redirects.answer(move.answer, body) for move in heard[text_id] if move.answer]
+            answers = [
+                redirects.answer(unquoted(answer, project_id, described) if answer.vote else answer, body)
+                for move in heard[text_id]
+                if (answer := move.answer)
+            ]
             reference = redirects.mentions(MENTIONS.decode(given)) if status == "reference" else None
             case = Case(source_id, body, answers, reference)
             dossiers.append(Dossier(text_id, project_id, status, blind, reserved, case, heard[text_id], redirects))

@@ -62,11 +62,11 @@ def conclude(
 
     marked = list(zip((move for move in dossier.moves if move.answer), case.answers, strict=True))
     grades = [(move, answer, grade(answer, case.text, labels)) for move, answer in marked if doubts.status != "open"]
-    # A check that good players often fail is itself wrong, or too hard.
-    retired = is_retired([(each, model.reliability(answer.player)) for _, answer, each in grades])
     checks = doubts.status == "reference" or (
         doubts.status == "finished" and dossier.reserved and is_beyond_doubt(case, verdict)
     )
+    # A check that good players often fail is itself wrong, or too hard.
+    retired = checks and is_retired([(each, model.reliability(answer.player)) for _, answer, each in grades])
     rows = [
         move.graded(each if checks and not retired else each._replace(checks=0, checks_failed=0))
         for move, _, each in grades

@@ -37,7 +37,10 @@ def restate_kb(engine: Engine, project_id: int) -> None:
             run = _Run(db, project_id, ids, hidden)
             if run.restate():
                 if run.reworded:
-                    mark_stale(db, db.scalars(in_play.where(texts.c.brief.is_not(None))).all())
+                    sighted_in = select(evidence.c.text_id).where(
+                        evidence.c.project_id == project_id, evidence.c.entity_id.in_(run.reworded)
+                    )
+                    mark_stale(db, db.scalars(union(in_play.where(texts.c.brief.is_not(None)), sighted_in)).all())
                 db.commit()
 
 
@@ -45,7 +48,8 @@ class _Run:
     def __init__(self, db: Connection, project_id: int, entity_ids: list[str], hidden: Set[str]) -> None:
         self._db, self._project_id, self._ids, self._hidden = db, project_id, entity_ids, hidden
         self._revision = next_revision(db)
-        self._changed = self.reworded = False
+        self._changed = False
+        self.reworded: list[str] = []
 
     def restate(self) -> bool:
         """Whether anything changed."""
@@ -66,7 +70,8 @@ class _Run:
         for entity in self._rows(entities, "id"):
             if not entity.imported:
                 words = {} if entity.id in edited else self._entity_words(entity, by_entity[entity.id])
-                self.reworded |= words.get("description", entity.description) != entity.description
+                if words.get("description", entity.description) != entity.description:
+                    self.reworded.append(entity.id)
                 self._save(entities, entity, words | {"listed": entity.listed and entity.id in supported})
         return self._changed
 

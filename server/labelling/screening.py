@@ -1,6 +1,6 @@
 """Keeping players' words from other players: offensive ones, and all those of a muted or excluded member."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Set
 
 from msgspec.structs import replace
 from sqlalchemy import Connection, select
@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 from corpus.records import Answer, Mention
 from corpus.screening import is_offensive, is_screened
 from game.rows import ANSWER
-from store.tables import members, moves
+from store.tables import entities, members, moves
 
 _WORDS = ("note", "description", "url")
 
@@ -35,6 +35,23 @@ def screen(answer: Answer, hidden: Set[str] = frozenset(), *, muted: bool = Fals
         return answer
     own = words_of([answer]) if muted else set()
     return replace(answer, mentions=[_without(_cleaned(mark), own) for mark in answer.mentions])
+
+
+def description_of(db: Connection, project_id: int, entity_id: str) -> str | None:
+    query = select(entities.c.description).where(entities.c.project_id == project_id, entities.c.id == entity_id)
+    description: str | None = db.scalar(query)
+    return description
+
+
+def unquoted(answer: Answer, project_id: int, described: Callable[[int, str], str | None]) -> Answer:
+    """A vote's options quote the KB as it was. A description that the KB has dropped must not come back by them."""
+    options = answer.vote.options if answer.vote else ()
+    dropped = {
+        each.description
+        for each in options
+        if each.entity_id and each.description and each.description != described(project_id, each.entity_id)
+    }
+    return screen(answer, dropped) if dropped else answer
 
 
 def _is_offensive(answer: Answer) -> bool:

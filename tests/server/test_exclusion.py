@@ -6,7 +6,8 @@ import pytest
 from sqlalchemy import func, select
 
 from corpus.errors import Refusal
-from game.messages import MarkMove, NewEntity
+from game.messages import ChooseMove, MarkMove, NewEntity
+from game.rounds import ChooseRound
 from kb import curation
 from kb.search import search
 from matchmaking.dealer import Pick
@@ -23,7 +24,7 @@ from store.projects import project_by_id
 from store.tables import amends, duplicates, entities, evidence, moves, payouts, seats, texts
 from tests.cheated import BANANA, BARD, ORDINARY, PHX, VALLEY, Game
 from tests.players import mark
-from tests.site import Site
+from tests.site import Site, mention
 
 
 @pytest.fixture(scope="module")
@@ -266,6 +267,22 @@ def test_a_muted_members_words_leave_briefs_and_the_kb_and_can_come_back(any_sit
     rule(game, set_muted, [rude], False)
     run_job(game)
     assert game.state() == before
+
+
+def test_a_muted_description_does_not_return_through_votes_that_quoted_the_kb(site):
+    game = Game(site)
+    for seat in game.honest[:3]:
+        game.solo(seat, BARD, bard(description="overrated scribbler" if seat is game.honest[0] else ""))
+    [entry] = search(game.catalog(), "bard")
+    option = mention(BANANA, "banana", entity=entry.name, entity_id=entry.id, description=entry.description)
+    round = ChooseRound(None, game.round(BANANA).passage, [option], [[0]])
+    game.solo(game.ring[0], BANANA, mark(BANANA, "banana"))
+    for seat in game.honest[1:]:
+        game.move(game.deal(round, [seat]), 0, ChooseMove(0, match="", round=0))
+    assert "scribbler" in repr(rows(game, select(evidence.c.sighting).join(texts).where(texts.c.body == BANANA)))
+    rule(game, set_muted, game.honest[:1])
+    run_job(game)
+    assert "scribbler" not in all_that_players_see(game)
 
 
 def test_muting_waits_for_a_half_answered_round(site):
