@@ -26,6 +26,10 @@ blueprint = Blueprint("pages", __name__)
 _NEW_GUESTS = 600
 _FRIEND_CODE = re.compile(r"[A-Za-z0-9_-]{1,100}")
 _SPENT = "This link has been used or withdrawn. If it was yours, open it in the browser where you first played."
+_RETURNING = (
+    "This Prolific id has played here before. Open the study from Prolific again, or in the browser where you played. "
+    "If you added a password, sign in first."
+)
 
 
 class Arrival(Struct, omit_defaults=True):
@@ -177,5 +181,5 @@ async def prolific_link(key: str, given: Arrival) -> ResponseReturnValue:
         return await render_template("participants/welcome.html", project=project, needed=needed, standing=so_far)
     _count_new_guest()
     if (signin := await database.run(participants.enter_from_prolific, project, ids, visitor)) is None:
-        abort(403, "You have given your player a password. Sign in, then open this link again.")
+        abort(403, _RETURNING)
     return signed_in_at(f"/p/{project.key}/play?start", signin)

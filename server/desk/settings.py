@@ -23,7 +23,7 @@ from store.tables import entities, texts
 
 blueprint = Blueprint("desk_settings", __name__)
 
-_SWITCHES = ("public", "paused", "participants_only", "published", "entry_test")
+_SWITCHES = ("public", "paused", "participants_only", "published", "entry_test", "screen_posts")
 _NUMBERS = (
     *("rounds", "settle_confidence", "settle_voices", "promote_voices", "most_answers"),
     *("blind_share", "blind_voices", "check_share", "decoy_share"),
@@ -84,7 +84,6 @@ async def settings_page(
         values=values | dict(typed or {}),
         errors=errors,
         done=done or Done(),
-        form=typed or {},
         link=absolute(f"/p/{project.key}"),
         admin=await services().database.run(_is_admin, player),
     )
