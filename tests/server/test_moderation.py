@@ -270,7 +270,8 @@ async def test_a_player_reads_their_rulings_and_appeals_once(any_site, succeeds)
     assert await moderator.queue() == [worse]
 
 
-async def test_a_case_shows_the_evidence_and_what_an_exclusion_would_change(site):
+async def test_a_case_shows_the_evidence_and_what_an_exclusion_would_change(any_site):
+    site = any_site
     project = site.project([POST])
     moderator, crowd = Person(site, project, "Mo", "moderator"), Crowd(site.engine, project)
     ring = [Person(site, project, name) for name in ("Ann", "Bob", "Cy")]
