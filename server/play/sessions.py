@@ -4,8 +4,6 @@ import hmac
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from ipaddress import IPv6Address, IPv6Network, ip_address
 from random import Random
 from typing import NamedTuple
 
@@ -21,6 +19,7 @@ from game.rows import latest_match, subjects_seen
 from server.participants import may_play
 from server.play.reporting import read_reported
 from server.play.roll import has_unseen_rulings
+from server.rates import network
 from store import accounts
 from store.members import change_member, with_twin
 from store.projects import Project, project_by_key
@@ -31,7 +30,6 @@ from store.writer import Write
 # Sends an event, with its message if it has one, to a socket.
 Send = Callable[[str, str, Struct | None], Awaitable[None]]
 
-EVENTS_PER_SECOND, EVENT_BURST = 50, 500
 _RECENT_PARTNERS = 3
 _RULED = ("muted", "unranked", "excluded")
 _NOTE_VISIT = update(members).where(members.c.id == bindparam("member"))
@@ -75,14 +73,6 @@ class Session(Struct):
     partners: deque[int] = field(default_factory=lambda: deque(maxlen=_RECENT_PARTNERS))
     # Ids of the texts of the entry tests taken on this connection.
     tested: set[str] = set()
-    # The time until which the events sent so far have used up the allowance.
-    spent_until: float = 0
-
-    def may_send(self, now: float, speed: float) -> bool:
-        if self.spent_until > now + EVENT_BURST / EVENTS_PER_SECOND / speed:
-            return False
-        self.spent_until = max(self.spent_until, now) + 1 / EVENTS_PER_SECOND / speed
-        return True
 
 
 def open_session(db: Connection, sid: str, hello: Hello, token: str, address: str) -> Session | None:
@@ -142,11 +132,7 @@ def voice_of(project: Project, member_id: int, address: str) -> str:
 
 
 def hash_address(project: Project, address: str) -> str:
-    """One IPv6 subscriber has a whole /64."""
-    with suppress(ValueError):
-        if isinstance(parsed := ip_address(address), IPv6Address):
-            address = str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))
-    return hmac.digest(project.salt.encode(), address.encode(), "sha256").hex()[:12]
+    return hmac.digest(project.salt.encode(), network(address).encode(), "sha256").hex()[:12]
 
 
 def opt_in(db: Connection, member_id: int, sees_screened: bool) -> None:
