@@ -60,7 +60,7 @@ def spread(mistakes: Mistakes, cheats: Set[int]) -> dict[int, Sign]:
     for (one, other), weight in edges.items():
         ties[one][other] = ties[other][one] = weight
     known = {
-        member: (1, 0) if member in cheats else (0, _INNOCENCE + _GOOD_NAME * mistakes.precision(member) ** 2)
+        member: (1.0, 0.0) if member in cheats else (0.0, _INNOCENCE + _GOOD_NAME * mistakes.precision(member) ** 2)
         for member in ties
     }
     signs = {}

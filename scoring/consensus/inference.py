@@ -1,6 +1,6 @@
 """Beliefs, worded as verdicts."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 import numpy as np
 from msgspec.structs import replace
@@ -32,8 +32,8 @@ def _judge(model: Model, cases: list[Case]) -> list[Verdict]:
     linking = np.minimum(links.believe(model, table, model.link_blend), caution.link_ceiling(table)).round(6).tolist()
     missed = (1 - np.exp(-model.oversight * spans.unseen(model, table))).round(6).tolist()
     return [
-        Verdict(_candidates(table, number, chances, linking), missed[number], _unheard(model, case))
-        for number, case in enumerate(cases)
+        Verdict(_candidates(table, number, chances, linking, unheard), missed[number], unheard)
+        for number, unheard in enumerate(_unheard(model, case) for case in cases)
     ]
 
 
@@ -41,7 +41,9 @@ def _unheard(model: Model, case: Case) -> frozenset[str]:
     return model.unheard.intersection(answer.player for answer in case.answers)
 
 
-def _candidates(table: Table, number: int, chances: list[list[float]], linking: list[float]) -> list[Candidate]:
+def _candidates(
+    table: Table, number: int, chances: list[list[float]], linking: list[float], unheard: Set[str]
+) -> list[Candidate]:
     backing, columns, claims = _backing(table.cases[number]), table.type_columns[number], table.claims
     candidates = []
     for row in range(table.bounds[number], table.bounds[number + 1]):
@@ -55,6 +57,8 @@ def _candidates(table: Table, number: int, chances: list[list[float]], linking: 
         found = []
         for at in claims.of_span.get(row, ()):
             referent = claims.referents[at]
+            if unheard and _is_planted(table.cases[number], referent.supporters, unheard):
+                continue
             spelt, rival = spell(referent.given, table.cases[number].text[span[0] : span[1]])
             spelt = replace(spelt, start=span[0], end=span[1], type=best)
             found.append(Link(spelt, linking[at], referent.supporters, referent.named, rival, referent.opposed))
@@ -62,6 +66,12 @@ def _candidates(table: Table, number: int, chances: list[list[float]], linking: 
         candidates.append(Candidate(*span, types, given.get(best, []), found, False))
     _choose(candidates)
     return candidates
+
+
+def _is_planted(case: Case, supporters: list[int], unheard: Set[str]) -> bool:
+    """Only ignored players put the link forward. Votes cannot redeem it: voters who don't know wave a name through."""
+    proposers = {answer.player for index in supporters if (answer := case.answers[index]).vote is None}
+    return bool(proposers) and proposers <= unheard
 
 
 def _backing(case: Case) -> dict[Span, dict[str, list[int]]]:

@@ -41,10 +41,8 @@ class Suspect(NamedTuple):
 def read_suspects(db: Connection, member_ids: Collection[int]) -> list[Suspect]:
     """Without the demo's simulated players, and those whom a moderator has banned or excluded already."""
     return [
-        Suspect(member_id, project_id, address, public, case_id, bool(is_open), _SIGNS.decode(signs or b"[]"))
-        for member_id, project_id, address, public, case_id, is_open, signs in db.execute(
-            _SUSPECTS, {"ids": list(member_ids)}
-        )
+        Suspect._make((*fields, bool(is_open), _SIGNS.decode(signs or b"[]")))
+        for *fields, is_open, signs in db.execute(_SUSPECTS, {"ids": list(member_ids)})
     ]
 
 
