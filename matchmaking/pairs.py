@@ -55,7 +55,8 @@ def _profile(db: Connection, project_id: int, entry: Entry) -> Profile:
     quotable = select(texts.c.body, e.sighting).join_from(evidence, texts)
     quotable = quotable.where(e.project_id == project_id, e.entity_id == entry.id)
     # A text that may be dealt again, or serve as a check, must not be shown with its answer.
-    if row := db.execute(quotable.where(texts.c.status == "finished", ~texts.c.reserved).limit(1)).first():
+    quotable = quotable.where(texts.c.status == "finished", ~texts.c.reserved, ~texts.c.screened, ~texts.c.held)
+    if row := db.execute(quotable.limit(1)).first():
         passage, label = Passage(0, "", row.body, []), msgspec.json.decode(row.sighting, type=Sighting).mention
         return Profile(card(entry), wordings, passage.post(), passage.spot(Mention(label.start, label.end, label.type)))
     return Profile(card(entry), wordings)

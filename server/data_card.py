@@ -148,6 +148,7 @@ def _players(db: Connection, project: Project) -> Iterator[str]:
     query = select(players.c.simulated, func.count(members.c.id.distinct()), func.count())
     query = query.select_from(members.join(players).join(moves, moves.c.member_id == members.c.id))
     query = query.where(members.c.project_id == project.id, moves.c.kind == "answer", moves.c.text_id.is_not(None))
+    query = query.where(~members.c.excluded)
     counts = {bool(row[0]): row[1:] for row in db.execute(query.group_by(players.c.simulated))}
     if True in counts:
         yield "**Simulated players took part.** Their answers count in the labels and in the agreement.\n"
