@@ -132,15 +132,16 @@ def test_a_banned_players_new_account_is_noticed_in_a_public_project_only(any_si
 
 
 def test_looks_grow_rare_unless_there_is_doubt():
-    def looks(suspicion):
+    def looks(suspicion, decided=False):
         schedule, at = Schedule(), []
         for answers in range(1, 1001):
             schedule.heard(1, 1)
             if schedule.due(1):
                 at.append(answers)
-                schedule.looked(1, suspicion, decided=False)
+                schedule.looked(1, suspicion, decided=decided)
         return at
 
-    assert looks(0) == [10, 18, 72, 288, 688]
+    assert looks(0, decided=True) == [10, 40, 160, 560, 960]
+    assert looks(0)[:5] == [10, 16, 22, 33, 49]
     assert looks(0.3)[:7] == [10, 12, 14, 16, 18, 20, 22]
     assert len(looks(0.3)) < 30

@@ -3,10 +3,12 @@
 from collections import Counter
 
 _FIRST_LOOK = 10
-# A player with nothing against them is looked at once more while new, and then when their answers have quadrupled.
-_NEW, _SECOND_LOOK, _GROWTH, _LONGEST_WAIT = 16, 8, 3, 400
-# One in doubt is followed closely, and less so the longer that it comes to nothing.
-_DOUBT, _SHORTEST_WAIT, _PATIENCE = 0.1, 2, 10
+# A player who needs no watching is looked at again when their answers have quadrupled.
+_GROWTH, _LONGEST_WAIT = 3, 400
+# Until then: every so many answers for the first three matches, fewer if in doubt, and later at half as many again.
+_NEW, _WAIT, _WAIT_IN_DOUBT = 22, 6, 2
+# The suspicion from which a player is in doubt.
+DOUBT = 0.1
 
 
 class Schedule:
@@ -25,11 +27,13 @@ class Schedule:
         return list(self._due)[:most]
 
     def looked(self, member_id: int, suspicion: float, *, decided: bool) -> None:
-        """`decided`: a case is open or was reviewed, or the player is not watched, so there is no hurry."""
+        """`decided`: the player has a case already, has been cleared by good grades, or is not watched."""
         answers = self._answers[member_id]
-        if suspicion >= _DOUBT and not decided:
-            wait = max(_SHORTEST_WAIT, answers // _PATIENCE if answers < 3 * _NEW else answers // 2)
+        if decided:
+            wait = _GROWTH * answers
+        elif answers < _NEW:
+            wait = _WAIT_IN_DOUBT if suspicion >= DOUBT else _WAIT
         else:
-            wait = _SECOND_LOOK if answers < _NEW and not decided else _GROWTH * answers
+            wait = answers // (4 if suspicion >= DOUBT else 2)
         self._next[member_id] = answers + min(wait, _LONGEST_WAIT)
         self._due.pop(member_id, None)

@@ -12,7 +12,7 @@ from scoring.consensus import Model
 from server.labelling.batches import read_model
 from server.moderation.watch.reading import read_own_rounds, read_rounds
 from server.moderation.watch.rings import spread_from
-from server.moderation.watch.schedule import Schedule
+from server.moderation.watch.schedule import DOUBT, Schedule
 from server.moderation.watch.suspects import CONFIRMED, Suspect, read_neighbours, read_suspects, save_signs
 from store.revisions import read_head
 from store.tables import members, models, moves
@@ -74,10 +74,11 @@ class Watcher:
         by_project: dict[int, list[Suspect]] = defaultdict(list)
         for suspect in read_suspects(db, member_ids):
             by_project[suspect.project_id].append(suspect)
-        found = []
+        found, good = [], set[int]()
         for project_id, suspects in by_project.items():
             rounds = {each.member_id: read_own_rounds(db, each.member_id) for each in suspects}
-            if unclear := [member_id for member_id, own in rounds.items() if not does_well(own)]:
+            good.update(member_id for member_id, own in rounds.items() if does_well(own))
+            if unclear := rounds.keys() - good:
                 rounds |= read_rounds(db, unclear, self._model(db, project_id))
             neighbours = read_neighbours(db, project_id, suspects)
             for each in suspects:
@@ -92,7 +93,7 @@ class Watcher:
         db.commit()
         for member_id in member_ids:
             doubt, decided = outcomes.get(member_id, (0, True))
-            self._schedule.looked(member_id, doubt, decided=decided)
+            self._schedule.looked(member_id, doubt, decided=decided or (member_id in good and doubt < DOUBT))
 
     def _model(self, db: Connection, project_id: int) -> Model:
         fitted_at = db.scalar(select(models.c.fitted_at).where(models.c.project_id == project_id))
