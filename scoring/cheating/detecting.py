@@ -16,6 +16,8 @@ _DETECTORS = (failed_checks, accepted_decoys, inhuman_speed, constant_answers, l
 _GOOD, _ENOUGH = 0.6, 14
 # Good votes do not make up for marks as bad as this.
 _POOR = 0.5
+# In a young project, cheats who agree finish texts among themselves, so a newcomer's good grades prove little.
+_FEWEST_ROUNDS = 22
 
 
 def detect(rounds: Sequence[Round]) -> list[Sign]:
@@ -26,7 +28,7 @@ def does_well(rounds: Sequence[Round]) -> bool:
     """Whether the player's grades leave nothing for the detectors that compare players to find."""
     known = total(each.mine.grade for each in rounds)
     right, whole = 2 * known.hits + known.votes_right, known.marked + known.wanted + known.votes
-    if known.accuracy is not None and known.accuracy < _POOR:
+    if len(rounds) < _FEWEST_ROUNDS or (known.accuracy is not None and known.accuracy < _POOR):
         return False
     # A ring that has become the consensus has good grades too, but not on checks.
     return whole >= _ENOUGH and right >= _GOOD * whole and 2 * known.checks_failed <= known.checks
