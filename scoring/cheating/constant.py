@@ -9,7 +9,7 @@ from scoring.cheating.odds import strength, surprise
 from scoring.cheating.signs import Sign
 
 # How often a weak but honest player does each thing.
-_ADDS_NOTHING, _MARKS_ALL, _REJECTS_ALL = 0.35, 0.1, 0.5
+_ADDS_NOTHING, _MARKS_ALL = 0.35, 0.1
 # A player's favourite type may be this much of the way from its usual share to all, by the luck of the texts.
 _TYPE_LUCK = 0.3
 # Marks by players who use several types, from which a type's usual share can be told.
@@ -23,7 +23,7 @@ Habit = tuple[float, str]
 
 def constant_answers(rounds: Sequence[Round]) -> Sign | None:
     marking = [each for each in rounds if each.mine.is_marking]
-    nats, words = max(_adds_nothing(marking), _one_type(marking), _marks_all(marking), _rejects_all(rounds))
+    nats, words = max(_adds_nothing(marking), _one_type(marking), _marks_all(marking))
     return Sign("constant", strength(nats), words) if nats else None
 
 
@@ -72,9 +72,3 @@ def _marks_all(rounds: Sequence[Round]) -> Habit:
     posts = [(len(each.mine.answer.mentions), words) for each in rounds if (words := each.sheet.words) >= _FEWEST_WORDS]
     full = sum(2 * marks > words for marks, words in posts)
     return surprise(full, len(posts), _MARKS_ALL), f"Marked most of the words in {full} of {len(posts)} posts."
-
-
-def _rejects_all(rounds: Sequence[Round]) -> Habit:
-    choices = [each.mine.answer.vote.choice for each in rounds if each.mine.answer.vote]
-    none = choices.count(None)
-    return surprise(none, len(choices), _REJECTS_ALL), f"Chose none of the readings in {none} of {len(choices)} votes."

@@ -115,10 +115,9 @@ def test_a_ring_is_tied_to_its_own_members_only():
     assert all(len(ties) >= 3 and ties < set(CHEATS) for ties in rings.values())
 
 
-def test_turning_down_every_reading_is_a_constant_answer():
+def test_turning_down_every_reading_is_no_sign_since_cheats_put_junk_to_the_vote():
     said = Said(1, Answer("t", "p1", [], vote=Vote([word(0)], None)))
-    [sign] = detect([Round(Sheet(TEXT, [], [said]), said)] * 12)
-    assert (sign.kind, calls_for_review([sign])) == ("constant", True)
+    assert detect([Round(Sheet(TEXT, [], [said]), said)] * 20) == []
 
 
 def test_no_names_where_nobody_finds_any_is_no_sign():
