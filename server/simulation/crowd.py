@@ -7,7 +7,7 @@ from ipaddress import IPv4Network
 from time import monotonic
 from typing import Literal
 
-from game.messages import Hello
+from game.messages import Hello, Play
 from server.simulation.cast import Actor
 from server.simulation.client import Client, sign_in_guest
 from server.simulation.player import Player, Tally
@@ -63,7 +63,10 @@ class Crowd:
         async with door:
             actor.cookie = cookie = await sign_in_guest(self._server.port, self._project_key, address)
             client = await Client.connect(self._server.port, cookie, Hello(self._project_key, "tab"), address=address)
-        self._clients.append(client)
+            self._clients.append(client)
+            # They take screened posts, or those would never finish. A second snapshot follows.
+            await client.next_event()
+            await client.call("play", Play(screened=True))
         return Player(client, actor, self._tally, self._speed)
 
     async def _measure(self, players: Sequence[Player], seconds: float) -> Outcome:

@@ -75,6 +75,7 @@ members = Table(
     CheckConstraint("excluded OR NOT withdrawn", name="ck_members_withdrawn"),
     Column("revision", BigInteger),
     UniqueConstraint("player_id", "project_id"),
+    partial("project_id", "address", where="address IS NOT NULL"),
     partial("revision", where="revision IS NOT NULL"),
     partial("project_id", where="excluded"),
     sqlite_autoincrement=True,

@@ -213,6 +213,14 @@ def upgrade() -> None:
         postgresql_where=sa.text("excluded"),
     )
     op.create_index(
+        "ix_members_project_id_address",
+        "members",
+        ["project_id", "address"],
+        unique=False,
+        sqlite_where=sa.text("address IS NOT NULL"),
+        postgresql_where=sa.text("address IS NOT NULL"),
+    )
+    op.create_index(
         "ix_members_revision",
         "members",
         ["revision"],
