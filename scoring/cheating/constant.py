@@ -1,21 +1,26 @@
 """Answering in the same way whatever the post says."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from corpus.records import Answer
+from corpus.records import Answer, Mention
 from scoring.cheating.evidence import Reading, Round, readings
 from scoring.cheating.odds import strength, surprise
 from scoring.cheating.signs import Sign
 
 # How often a weak but honest player does each thing.
-_ADDS_NOTHING, _MARKS_ALL = 0.35, 0.1
+_ADDS_NOTHING, _MARKS_ALL, _MARKS_CAPITALS = 0.35, 0.1, 0.55
 # A player's favourite type may be this much of the way from its usual share to all, by the luck of the texts.
 _TYPE_LUCK = 0.3
 # Marks by players who use several types, from which a type's usual share can be told.
 _ENOUGH_TYPES = 8
 # A shorter post may well be all names.
 _FEWEST_WORDS = 8
+# Capitalised words in a row that open no sentence.
+_CAPITALS = re.compile(r"(?<=[^.!?:\s] )[A-Z]\w+(?: [A-Z]\w+)*")
+# A post's stray capitals come together, as in a headline.
+_MOST_OF_A_POST = 2
 
 # The surprise of a habit, and the words for it.
 Habit = tuple[float, str]
@@ -23,8 +28,10 @@ Habit = tuple[float, str]
 
 def constant_answers(rounds: Sequence[Round]) -> Sign | None:
     marking = [each for each in rounds if each.mine.is_marking]
-    nats, words = max(_adds_nothing(marking), _one_type(marking), _marks_all(marking))
-    return Sign("constant", strength(nats), words) if nats else None
+    # Which words to mark and which type to give them are separate choices, so their surprises add up.
+    habits = max(_adds_nothing(marking), _marks_all(marking), _marks_capitals(marking)), _one_type(marking)
+    words = " ".join(words for nats, words in sorted(habits, reverse=True) if nats)
+    return Sign("constant", strength(sum(nats for nats, _ in habits)), words) if words else None
 
 
 def _adds_nothing(rounds: Sequence[Round]) -> Habit:
@@ -37,7 +44,9 @@ def _adds_nothing(rounds: Sequence[Round]) -> Habit:
 
 def _had_more(round: Round) -> float:
     """How surely the text has a name beyond the player's hints, from 0 to 1."""
-    hinted = readings(round.mine.answer.hints)
+    hinted, grade = readings(round.mine.answer.hints), round.mine.grade
+    if grade and (grade.wanted > len(hinted) or (grade.wanted > grade.hits and not _own(round.mine.answer))):
+        return 1
     return min(sum(each.other.credit for each in round.meetings if each.theirs - hinted), 1)
 
 
@@ -72,3 +81,21 @@ def _marks_all(rounds: Sequence[Round]) -> Habit:
     posts = [(len(each.mine.answer.mentions), words) for each in rounds if (words := each.sheet.words) >= _FEWEST_WORDS]
     full = sum(2 * marks > words for marks, words in posts)
     return surprise(full, len(posts), _MARKS_ALL), f"Marked most of the words in {full} of {len(posts)} posts."
+
+
+def _marks_capitals(rounds: Sequence[Round]) -> Habit:
+    marked = chances = 0.0
+    for each in rounds:
+        mine, strays = each.mine.answer, []
+        for found in _CAPITALS.finditer(each.sheet.text):
+            run = Mention(*found.span(), "")
+            if not any(map(run.overlaps, mine.taboo + mine.hints)):
+                others = (meeting.other for meeting in each.meetings)
+                left = (o.credit for o in others if not any(map(run.overlaps, o.answer.mentions + o.answer.taboo)))
+                if doubt := min(sum(left), 1):
+                    strays.append((doubt, any(map(run.overlaps, mine.mentions))))
+        scale = min(_MOST_OF_A_POST / len(strays), 1) if strays else 0
+        chances += scale * sum(doubt for doubt, _ in strays)
+        marked += scale * sum(doubt for doubt, taken in strays if taken)
+    words = f"Marked {marked / (chances or 1):.0%} of the capitalised words that other players took for no name."
+    return surprise(marked, chances, _MARKS_CAPITALS), words

@@ -99,6 +99,8 @@ class Player:
         delay = (self._actor.entrant if self._actor.patient else strategy).seconds(view, move) / self._speed
         if clock := now.clock:
             delay = clock.opens_in + min(delay, _USABLE_SHARE_OF_ROUND * (clock.closes_in - clock.opens_in))
+            # As the play page does.
+            move.lingered = clock.opens_in
         await asyncio.sleep(heard_at + delay - monotonic())
         if self._tally.closed:
             return

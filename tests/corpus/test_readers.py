@@ -45,7 +45,7 @@ TABLES = {
     "crlf": TABLE.replace("\n", "\r\n"),
     "utf-8 mark": TABLE.encode("utf-8-sig"),
     "utf-16": TABLE.encode("utf-16"),
-    "gzip": gzip.compress(TABLE.encode()),
+    "gzip": gzip.compress(TABLE.encode(), mtime=0),
 }
 
 
@@ -157,7 +157,7 @@ def test_json_in_any_layout(read, content):
         ('[{"text": "a"}, 7]', "must be a JSON object"),
         ('id,text\n1,a\n2,"b\n', "line 3.*quotation marks"),
         ("id,text\n1,a\n1,a\n2,b,c\n", "line 4.*more cells"),
-        (gzip.compress(b"some words\n" * 99)[:-9], "cut short"),
+        (gzip.compress(b"some words\n" * 99, mtime=0)[:-9], "cut short"),
         (b"PK\x03\x04 and no more", "workbook"),
         (b"words\0\1\2", "not a file of texts"),
     ],

@@ -31,7 +31,7 @@ def read(tmp_path):
         TABLE,
         TABLE.encode("utf-8-sig"),
         TABLE.encode("utf-16"),
-        gzip.compress(TABLE.encode()),
+        gzip.compress(TABLE.encode(), mtime=0),
         f"```csv\n{TABLE}```\n",
         msgspec.json.format(msgspec.json.encode([CAFE])),
         "Name\n\n;;\n ALIASES ;Name;Entity Type;Description\r\n;;;\r\nCM|Müller;Café Müller;org;a troupe, in Wuppertal",
@@ -64,7 +64,7 @@ def test_options_settle_what_is_unclear(read):
         ('{"name": "Ada", "wikidata": "Ada"}', "line 1: .*Q90"),
         ('{"text": "A post"}', 'line 1: .*no "name"'),
         ('[\n{"type": "item", "id": "Q1", "labels": {', "line 2: .*one whole item"),
-        (gzip.compress(TABLE.encode())[:-12], "cut short"),
+        (gzip.compress(TABLE.encode(), mtime=0)[:-12], "cut short"),
     ],
 )
 def test_a_mistake_names_its_line_and_cure(read, content, message):
@@ -97,7 +97,7 @@ DUMP = "[\n" + ",\n".join(ITEMS) + "\n]\n"
         msgspec.json.format(DUMP),
         DUMP.replace("\n", ""),
         "\n".join(ITEMS),
-        gzip.compress(DUMP.encode()),
+        gzip.compress(DUMP.encode(), mtime=0),
         bz2.compress(DUMP.encode()),
     ],
 )

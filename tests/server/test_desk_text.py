@@ -9,11 +9,11 @@ from sqlalchemy import select, update
 
 from corpus.records import Entity, Text
 from game.messages import PassMove
-from game.rows import store_report
 from kb.importing import import_entities
 from matchmaking.dealer import Pick
 from server.importing import import_texts
 from store import accounts
+from store.cases import file_report
 from store.tables import texts
 from tests.players import PATIENCE, Crowd, mark
 from tests.site import mention
@@ -128,7 +128,7 @@ async def test_the_overlay_shows_all_that_was_said_as_text(site, desk_of):
     passer, stock = crowd.seat(), crowd.stock(HOSTILE)
     crowd.move(crowd.deal(Pick(stock), [passer]), 0, PassMove(match="", round=0, comment="Beats me"))
     with site.engine.begin() as db:
-        store_report(db, passer.member_id, stock.passage.id, "spam")
+        file_report(db, project.id, "text_id", stock.passage.id, passer.member_id, "post", "spam", "")
     for _ in range(2):
         crowd.mark("t2")
     desk = desk_of(site, project)
