@@ -1,6 +1,6 @@
 """The moves that each action makes. The caller stores them, and only then folds them in."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import reduce
 
 from corpus.errors import Refusal
@@ -47,11 +47,11 @@ def leave(match: Match, seat: int, now: float) -> list[Move]:
     ]
 
 
-def time_outs(match: Match, now: float) -> list[Move]:
+def time_outs(match: Match, now: float, seats: Iterable[int] = (0, 1)) -> list[Move]:
     overdue = overdue_at(match)
     if overdue is None or now < overdue:
         return []
-    return [move for seat in match.seats if not match.has_moved(seat) for move in _time_out(match, seat, now)]
+    return [move for seat in seats if not match.has_moved(seat) for move in _time_out(match, seat, now)]
 
 
 def _time_out(match: Match, seat: int, now: float) -> list[Move]:

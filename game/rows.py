@@ -9,11 +9,14 @@ from corpus.records import Answer
 from game.deal import Deal, Move
 from game.entry import result
 from game.match import Match, fold, recorded_member
+from store.database import chunks
 from store.tables import matches, members, moves, seats
 from store.writer import Write
 
 _ADD_MATCH, _ADD_SEAT, _ADD_MOVE = insert(matches), insert(seats), insert(moves)
-_END_SEAT = update(seats).where(seats.c.match_id == bindparam("match"), seats.c.seat == bindparam("place"))
+_END_SEAT = update(seats).where(
+    seats.c.match_id == bindparam("match"), seats.c.seat == bindparam("place"), seats.c.ended_at.is_(None)
+)
 _ADMIT = update(members).where(members.c.id == bindparam("member")).values(admitted=True)
 DEAL = msgspec.json.Decoder(Deal)
 ANSWER = msgspec.json.Decoder(Answer)
@@ -58,13 +61,34 @@ def move_writes(before: Match, made: list[Move], after: Match) -> list[Write]:
             "recording_of": recorded_member(round),
         }
         writes.append((_ADD_MOVE, row))
-    for seat in after.seats:
-        if after.is_over(seat) and not before.is_over(seat):
-            end = {"points": after.points(seat), "rounds": len(after.reveals[seat]), "ended_at": made[-1].at}
-            writes.append((_END_SEAT, {"match": deal.id, "place": seat, **end}))
-            if deal.mode == "entry" and (outcome := result(after)) and outcome.passed:
-                writes.append((_ADMIT, {"member": deal.seats[seat].member_id}))
+    return writes + end_writes(after, [seat for seat in after.seats if not before.is_over(seat)])
+
+
+def end_writes(match: Match, places: list[int]) -> list[Write]:
+    """For those of the seats whose match is over. Two workers may each store a last move, so either may write these."""
+    writes: list[Write] = []
+    for seat in filter(match.is_over, places):
+        ended_at = max((move.at for move in match.moves.values()), default=match.since)
+        end = {"points": match.points(seat), "rounds": len(match.reveals[seat]), "ended_at": ended_at}
+        writes.append((_END_SEAT, {"match": match.deal.id, "place": seat, **end}))
+        if match.deal.mode == "entry" and (outcome := result(match)) and outcome.passed:
+            writes.append((_ADMIT, {"member": match.deal.seats[seat].member_id}))
     return writes
+
+
+def recover_match(db: Connection, match_id: str) -> Match:
+    """Reads it, and ends any seat that a worker stopped before ending."""
+    match = read_match(db, match_id)
+    if any(map(match.is_over, match.seats)):
+        unended = db.scalars(select(seats.c.seat).where(seats.c.match_id == match_id, seats.c.ended_at.is_(None)))
+        for statement, row in end_writes(match, list(unended)):
+            db.execute(statement, row)
+    return match
+
+
+def count_moves(db: Connection, match_ids: list[str]) -> dict[str, int]:
+    query = select(moves.c.match_id, func.count()).group_by(moves.c.match_id)
+    return {id: count for ids in chunks(match_ids) for id, count in db.execute(query.where(moves.c.match_id.in_(ids)))}
 
 
 def read_match(db: Connection, match_id: str) -> Match:
@@ -87,11 +111,12 @@ def daily_match(db: Connection, member_id: int, since: float) -> str | None:
     return db.scalars(query.where(seats.c.match_id >= new_match_id(since)[:11], matches.c.mode == "daily")).first()
 
 
-def unfinished_live_matches(db: Connection) -> list[tuple[str, int]]:
-    """Ids of the matches whose clock may be running, each with its project's."""
-    query = select(matches.c.id, matches.c.project_id).join_from(seats, matches).where(seats.c.ended_at.is_(None))
+def unfinished_live_matches(db: Connection) -> list[tuple[str, int, int, int]]:
+    """Ids of the matches whose clock may be running, each with its project's and its two members'."""
+    query = select(matches.c.id, matches.c.project_id, func.min(seats.c.member_id), func.max(seats.c.member_id))
+    query = query.join_from(seats, matches).where(seats.c.ended_at.is_(None))
     both_there = query.group_by(matches.c.id, matches.c.project_id).having(func.count() > 1)
-    return [(match_id, project_id) for match_id, project_id in db.execute(both_there)]
+    return list(db.execute(both_there))
 
 
 def texts_in_play(db: Connection, project_id: int) -> set[int]:

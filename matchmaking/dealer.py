@@ -4,7 +4,7 @@ Started texts always come before fresh ones, and fresh ones come in seeded rando
 the players allow, and whenever play stops, the finished texts are close to a random sample.
 """
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from heapq import merge
 from itertools import chain, islice
 from random import Random
@@ -20,6 +20,9 @@ from matchmaking.briefs import Brief, Question
 RESERVED_SECONDS = 600
 # How far the dealer looks for the most doubtful texts.
 _LOOK = 100
+
+# A text's id, and which of its questions, or None for a Mark round.
+Hold = tuple[int, int | None]
 
 
 class Stock(Struct):
@@ -55,6 +58,10 @@ class Pick(Struct):
     def recording(self) -> Recording | None:
         return (self.question or self.stock.brief).recording
 
+    @property
+    def hold(self) -> Hold:
+        return self.stock.passage.id, _about(self.question)
+
 
 def _about(question: Question | None) -> int | None:
     return question.options[0].start if question else None
@@ -71,6 +78,8 @@ class Dealer:
         self._questions: dict[int, Stock] = {}
         self.checks: dict[int, Stock] = {}
         self.usage = UNTAUGHT
+        # Other workers' holds on texts that this one has yet to read.
+        self._early: dict[int, dict[int, tuple[int | None, float]]] = {}
 
     def stocks(self) -> list[Stock]:
         return [*self._started.values(), *self.fresh.values(), *self.fresh_screened.values(), *self.checks.values()]
@@ -81,9 +90,11 @@ class Dealer:
 
     def add(self, stock: Stock) -> None:
         text_id, stock.usage = stock.passage.id, self.usage
+        if early := self._early.pop(text_id, None):
+            stock.dealt = {member: hold for member, hold in early.items() if member not in stock.brief.heard}
         if stock.passage.check:
             self.checks[text_id] = stock
-        elif stock.brief.heard:
+        elif stock.brief.heard or (stock.dealt and text_id not in self._started):
             self._file(stock)
         elif text_id not in self._started:
             (self.fresh_screened if stock.screened else self.fresh)[text_id] = stock
@@ -100,6 +111,7 @@ class Dealer:
             shelf.pop(text_id, None)
 
     def expire(self, now: float) -> None:
+        self._early = {id: dealt for id, dealt in self._early.items() if any(at >= now for _, at in dealt.values())}
         for stock in list(self._started.values()):
             if any(until < now for _, until in stock.dealt.values()):
                 stock.dealt = {member: hold for member, hold in stock.dealt.items() if hold[1] >= now}
@@ -142,15 +154,16 @@ class Dealer:
             take(held(), count)
         return [*picks.values(), Pick(random.choice(checks))] if picks and checks else list(picks.values())
 
-    def reserve(self, picks: Iterable[Pick], member_ids: Iterable[int], until: float) -> None:
-        member_ids = list(member_ids)
-        for pick in picks:
-            stock = pick.stock
-            if stock.passage.check:
+    def reserve(self, holds: Iterable[Hold], member_ids: Sequence[int], until: float) -> None:
+        for text_id, about in holds:
+            dealt = dict.fromkeys(member_ids, (about, until))
+            if (stock := self.get(text_id)) is None:
+                self._early.setdefault(text_id, {}).update(dealt)
+            elif stock.passage.check:
                 # To the back, so that every check gets answers.
-                self.checks[stock.passage.id] = self.checks.pop(stock.passage.id)
+                self.checks[text_id] = self.checks.pop(text_id)
             else:
-                stock.dealt.update(dict.fromkeys(member_ids, (_about(pick.question), until)))
+                stock.dealt.update(dealt)
                 self._file(stock)
 
     def _file(self, stock: Stock) -> None:

@@ -5,7 +5,19 @@ from functools import partial
 
 from msgspec import Struct
 
+from game.deal import Seat
+
 _LOOK = 20
+
+
+class Sitter(Struct):
+    """All that dealing needs to know of a player."""
+
+    seat: Seat
+    # The same for friends, and for two tabs of one player. Their matches are unranked.
+    circle: str
+    seen: set[int]
+    sees_screened: bool
 
 
 class Ticket(Struct, frozen=True):
@@ -28,8 +40,7 @@ def pair(tickets: Sequence[Ticket], now: float) -> Wave:
     queue = list(tickets)
     while queue:
         ticket = queue.pop(0)
-        other = min(queue[:_LOOK], key=partial(_cost, ticket), default=None)
-        if other and (now >= ticket.until or not _is_repeat(ticket, other)):
+        if other := partner_for(ticket, queue, now):
             queue.remove(other)
             wave.tables.append((ticket, other))
         elif now >= ticket.until:
@@ -37,6 +48,12 @@ def pair(tickets: Sequence[Ticket], now: float) -> Wave:
         else:
             wave.waiting.append(ticket)
     return wave
+
+
+def partner_for(ticket: Ticket, waiting: Sequence[Ticket], now: float) -> Ticket | None:
+    """A repeat partner will do only for one who is about to give up."""
+    other = min(waiting[:_LOOK], key=partial(_cost, ticket), default=None)
+    return other if other and (now >= ticket.until or not _is_repeat(ticket, other)) else None
 
 
 def _cost(ticket: Ticket, other: Ticket) -> tuple[bool, bool]:

@@ -38,14 +38,17 @@ class Pairs:
                 known = (pair, ruled), SameRound(_recording(db, pair.id), pair.id, profiles)
             rounds[pair.id] = known
         self._rounds = rounds
+        self._held = {pair_id: self._held.get(pair_id, 0) for pair_id in rounds}
 
-    def take(self, seen: Set[int], now: float, until: float) -> SameRound | None:
-        """A pair that nobody else holds, which is then held until it is voted on or `until`."""
-        for pair_id, (_, round) in self._rounds.items():
-            if round.subject not in seen and self._held.get(pair_id, 0) <= now:
-                self._held[pair_id] = until
-                return round
-        return None
+    def pick(self, seen: Set[int], now: float) -> SameRound | None:
+        """A pair that nobody else holds."""
+        free = (round for pair_id, (_, round) in self._rounds.items() if self._held.get(pair_id, 0) <= now)
+        return next((round for round in free if round.subject not in seen), None)
+
+    def reserve(self, pair_id: int, until: float) -> None:
+        """Until then, or until it is voted on."""
+        if pair_id in self._rounds:
+            self._held[pair_id] = until
 
 
 def _profile(db: Connection, project_id: int, entry: Entry) -> Profile:

@@ -1,5 +1,8 @@
 """The ASGI application: pages and sockets, with what they share."""
 
+import asyncio
+import signal
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from quart import Quart, Response, abort, render_template, request
@@ -12,6 +15,9 @@ from server import pages
 from server.accounts import pages as account_pages
 from server.accounts.signins import current_player
 from server.api import calls, tokens
+from server.cluster.jobs import run_jobs
+from server.cluster.peers import Peers
+from server.cluster.relay import open_relay
 from server.context import Services
 from server.database import Database
 from server.desk import files as desk_files
@@ -23,8 +29,8 @@ from server.desk import settings as desk_settings
 from server.desk import text as desk_text
 from server.knowledge import pages as kb_pages
 from server.knowledge import staff as kb_staff
-from server.labelling.supervisor import keep_running
 from server.moderation import pages as moderation_pages
+from server.operation import monitoring
 from server.play.sockets import Sockets
 from server.profiles import pages as profile_pages
 from server.rates import Rates
@@ -50,7 +56,7 @@ def create_pages() -> Quart:
     app.request_class = LimitedRequest
     # A long export must not be cut off after its 200 has gone out.
     app.config.update(RESPONSE_TIMEOUT=None)
-    for part in (pages, account_pages, kb_pages, kb_staff, profile_pages, moderation_pages, calls, tokens):
+    for part in (pages, monitoring, account_pages, kb_pages, kb_staff, profile_pages, moderation_pages, calls, tokens):
         app.register_blueprint(part.blueprint)
     for part in (desk_overview, desk_lists, desk_text, desk_projects, desk_settings, desk_links, desk_files):
         app.register_blueprint(part.blueprint)
@@ -62,16 +68,17 @@ def create_pages() -> Quart:
 
 
 def create_app(settings: Settings, engine: Engine) -> ASGIApp:
-    database, tasks, rates = Database(engine), Tasks(), Rates(settings.clock_speed)
-    sockets = Sockets(database, tasks, rates, settings.clock_speed)
+    relay = open_relay(settings.redis_url, self_signed=settings.redis_self_signed)
+    database, tasks, peers, rates = Database(engine), Tasks(), Peers(relay), Rates(relay, settings.clock_speed)
+    sockets = Sockets(database, peers, tasks, rates, settings.clock_speed)
     app = create_pages()
-    app.extensions["byname"] = Services(settings, database, sockets, rates)
+    app.extensions["byname"] = Services(settings, database, sockets, peers, rates)
 
     @app.before_serving
     async def start() -> None:
-        for job in ("labelling", "tagging"):
-            tasks.start(keep_running(job, settings.database_url))
+        tasks.start(run_jobs(engine, settings.database_url))
         sockets.start()
+        _before_stopping(sockets.drain, tasks)
 
     @app.after_serving
     async def stop() -> None:
@@ -84,6 +91,18 @@ def create_app(settings: Settings, engine: Engine) -> ASGIApp:
         await (sockets if scope["type"] == "websocket" else site)(scope, receive, send)
 
     return route
+
+
+def _before_stopping(drain: Callable[[], Awaitable[None]], tasks: Tasks) -> None:
+    """The web server closes every socket as soon as it hears SIGTERM, so it hears of it only after this."""
+    loop, stop = asyncio.get_running_loop(), signal.getsignal(signal.SIGTERM)
+    assert callable(stop)
+
+    async def drain_and_stop() -> None:
+        await drain()
+        stop(signal.SIGTERM, None)
+
+    signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(tasks.start, drain_and_stop()))
 
 
 async def _refuse_other_origins() -> None:

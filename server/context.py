@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from quart import current_app
 
+from server.cluster.peers import Peers
 from server.database import Database
 from server.rates import Rates
 from server.settings import Settings
@@ -17,6 +18,7 @@ class Services(Struct):
     settings: Settings
     database: Database
     sockets: "Sockets"
+    peers: Peers
     rates: Rates
 
 

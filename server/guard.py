@@ -67,9 +67,9 @@ def guarded(who: Who, budget: Budget) -> Callable[[Handler], Handler]:
 
         @wraps(handler)
         async def view(**path: Any) -> Any:
-            spend(budget.name, visitor_network(), budget.address)
+            await spend(budget.name, visitor_network(), budget.address)
             if player := await current_player():
-                spend(budget.name, player.id, budget.player)
+                await spend(budget.name, player.id, budget.player)
             elif who != "anyone":
                 back = f"?{urlencode({'next': request.full_path.rstrip('?')})}" if request.method == "GET" else ""
                 abort(Response(status=303, headers={"Location": f"/signin{back}"}))
@@ -94,8 +94,8 @@ def visitor_network() -> str:
     return network(request.remote_addr or "")
 
 
-def spend(what: str, who: str | int, per_minute: int) -> None:
-    if not services().rates.allow(what, who, per_minute):
+async def spend(what: str, who: str | int, per_minute: int) -> None:
+    if not await services().rates.allow(what, who, per_minute):
         abort(429, "Too many requests have come from you or your network. Wait a minute.")
 
 

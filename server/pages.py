@@ -18,7 +18,6 @@ from server.guard import READS, WRITES, Line, guarded, spend, visitor_network
 from store import accounts
 from store.accounts import Player
 from store.projects import Project, list_projects, project_by_key
-from store.revisions import read_head
 
 blueprint = Blueprint("pages", __name__)
 
@@ -49,13 +48,6 @@ class Arrival(Struct, omit_defaults=True):
         return self.notice in ("", project.settings.notice_version)
 
 
-@blueprint.get("/health")
-@guarded("anyone", READS)
-async def health() -> ResponseReturnValue:
-    await services().database.run(read_head)
-    return "ok", {"Content-Type": "text/plain"}
-
-
 @blueprint.get("/")
 @guarded("anyone", READS)
 async def home() -> ResponseReturnValue:
@@ -81,8 +73,8 @@ async def _project(key: str) -> Project:
     return project
 
 
-def _count_new_guest() -> None:
-    spend("guests", visitor_network(), _NEW_GUESTS)
+async def _count_new_guest() -> None:
+    await spend("guests", visitor_network(), _NEW_GUESTS)
 
 
 async def _is_member(project: Project) -> bool:
@@ -112,7 +104,7 @@ async def join(key: str, given: Arrival) -> ResponseReturnValue:
     if not given.has_read(project):
         return redirect(_front_address(project, given.friend), 303)
     if player is None:
-        _count_new_guest()
+        await _count_new_guest()
     token = await services().database.run(_join, project, player)
     location = f"/p/{project.key}/play?start" + (f"&friend={given.friend}" if given.friend else "")
     return signed_in_at(location, token) if token else redirect(location, 303)
@@ -179,7 +171,7 @@ async def prolific_link(key: str, given: Arrival) -> ResponseReturnValue:
         so_far = await database.run(participants.standing, project, visitor, ids["prolific_id"])
         needed = study and study.matches
         return await render_template("participants/welcome.html", project=project, needed=needed, standing=so_far)
-    _count_new_guest()
+    await _count_new_guest()
     if (signin := await database.run(participants.enter_from_prolific, project, ids, visitor)) is None:
         abort(403, _RETURNING)
     return signed_in_at(f"/p/{project.key}/play?start", signin)

@@ -6,15 +6,28 @@ from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
+from server.cluster.relay import Relay
+from store.accounts import hash_token
+
 
 class Rates:
-    def __init__(self, speed: float) -> None:
+    """Each method counts one more, and says whether that is within the limit."""
+
+    def __init__(self, relay: Relay, speed: float) -> None:
+        self._relay = relay
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
         self._speed = speed
 
-    def allow(self, what: str, who: str | int, per_minute: int) -> bool:
-        """Counts one more, and says whether it is within the limit."""
-        return self._limiter.hit(RateLimitItemPerMinute(max(round(per_minute * self._speed), 1)), what, repr(who))
+    async def allow(self, what: str, who: str | int, per_minute: int) -> bool:
+        """Over all workers. Redis sees only a hash of who it is."""
+        return await self._relay.hit(self._limit(per_minute), what, hash_token(repr(who)))
+
+    def allow_here(self, what: str, who: str | int, per_minute: int) -> bool:
+        """For what one socket sends, which all comes to one worker."""
+        return self._limiter.hit(self._limit(per_minute), what, repr(who))
+
+    def _limit(self, per_minute: int) -> RateLimitItemPerMinute:
+        return RateLimitItemPerMinute(max(round(per_minute * self._speed), 1))
 
 
 def network(address: str) -> str:

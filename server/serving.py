@@ -1,16 +1,28 @@
-"""Running the server in this process."""
+"""Running the server: in this process, or in several that share its port."""
 
 import gc
 import logging
 import socket
+from functools import partial
 
 import uvicorn
-from sqlalchemy import Engine
+from starlette.types import ASGIApp
+from uvicorn.supervisors import Multiprocess
 
 from corpus.errors import Refusal
 from server.app import create_app
+from server.cluster.relay import open_relay
 from server.play.lines import LARGEST_MESSAGE
 from server.settings import Settings
+from store.database import connect
+
+
+def check_workers(settings: Settings, workers: int) -> None:
+    if workers > 1 and not settings.redis_url:
+        raise Refusal("Several workers find each other's players through Redis: set REDIS_URL, or leave out --workers.")
+    if workers > 1 and settings.database_url.startswith("sqlite"):
+        raise Refusal("Several workers need PostgreSQL: set DATABASE_URL, or leave out --workers.")
+    open_relay(settings.redis_url)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -21,11 +33,11 @@ def listen(host: str, port: int) -> socket.socket:
         raise Refusal(f"Cannot listen on {host}:{port} ({error}); choose another with --host or --port.") from None
 
 
-def serve(settings: Settings, engine: Engine, listener: socket.socket) -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+def serve(settings: Settings, listener: socket.socket, workers: int) -> None:
     config = uvicorn.Config(
-        create_app(settings, engine),
-        workers=1,
+        partial(_start_worker, settings),
+        factory=True,
+        workers=workers,
         log_config=None,
         access_log=False,
         server_header=False,
@@ -36,9 +48,18 @@ def serve(settings: Settings, engine: Engine, listener: socket.socket) -> None:
         ws_per_message_deflate=False,
         ws_ping_interval=None,
         timeout_graceful_shutdown=10,
+        timeout_worker_healthcheck=30,
     )
-    config.load()
+    if workers > 1:
+        Multiprocess(config, [listener]).run()
+    else:
+        uvicorn.Server(config).run([listener])
+
+
+def _start_worker(settings: Settings) -> ASGIApp:
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    app = create_app(settings, connect(settings.database_url))
     # With thousands of players, the default collector's full passes stall the loop for seconds.
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)
-    uvicorn.Server(config).run([listener])
+    return app

@@ -10,6 +10,9 @@ from corpus.errors import Refusal
 
 class Settings(Struct, frozen=True):
     database_url: str = msgspec.field(name="DATABASE_URL", default="sqlite:///byname.db")
+    redis_url: str = msgspec.field(name="REDIS_URL", default="")
+    # Heroku's Redis has a certificate that nobody vouches for.
+    redis_self_signed: bool = msgspec.field(name="BYNAME_REDIS_SELF_SIGNED", default=False)
     port: int = msgspec.field(name="PORT", default=8000)
     # Where players reach the server, for the links that commands print.
     url: str = msgspec.field(name="BYNAME_URL", default="")

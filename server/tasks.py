@@ -47,5 +47,8 @@ class Tasks:
 
     def _done(self, task: asyncio.Task[None]) -> None:
         self._running.discard(task)
-        if not task.cancelled() and (error := task.exception()):
+        error = None if task.cancelled() else task.exception()
+        if isinstance(error, SQLAlchemyError):
+            log.warning("Waiting for the database: %s", error.args[0])
+        elif error:
             log.error("A background task failed.", exc_info=error)

@@ -2,17 +2,18 @@
 
 import secrets
 import time
+from collections.abc import Iterable
 from hashlib import sha256
 from typing import Any, Literal
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Row, Select, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, Select, bindparam, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from corpus.errors import Refusal
 from corpus.names import key
 from corpus.screening import is_offensive
-from store.database import upsert
+from store.database import chunks, upsert
 from store.tables import barred_names, invitations, members, players, roles, signins
 
 Role = Literal["researcher", "moderator", "admin"]
@@ -21,6 +22,8 @@ SIGNIN_SECONDS = 180 * 86400
 INVITATION_SECONDS = 7 * 86400
 LONGEST_NAME = 40
 DELETED_NAME = "Former player"
+_HOLDER = select(players).join(signins)
+_HOLDER = _HOLDER.where(signins.c.token_hash == bindparam("token_hash"), signins.c.expires_at > bindparam("now"))
 
 
 class Player(Struct, frozen=True):
@@ -122,10 +125,17 @@ def sign_in(db: Connection, player: Player) -> str:
 
 
 def signed_in(db: Connection, token: str) -> Player | None:
-    owner = select(signins.c.player_id).where(
-        signins.c.token_hash == hash_token(token), signins.c.expires_at > time.time()
-    )
-    return _find(db, players.c.id == owner.scalar_subquery())
+    return holder_of(db, hash_token(token))
+
+
+def holder_of(db: Connection, token_hash: str) -> Player | None:
+    row = db.execute(_HOLDER, {"token_hash": token_hash, "now": time.time()}).first()
+    return _player(row) if row else None
+
+
+def current_signins(db: Connection, token_hashes: Iterable[str]) -> set[str]:
+    query = select(signins.c.token_hash).where(signins.c.expires_at > time.time())
+    return {each for some in chunks(token_hashes) for each in db.scalars(query.where(signins.c.token_hash.in_(some)))}
 
 
 def sign_out(db: Connection, token: str) -> None:

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from sqlalchemy import Connection, Engine, Table, create_engine, event, inspect, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DatabaseError
+from sqlalchemy.exc import ArgumentError, DatabaseError, SQLAlchemyError
 
 from corpus.errors import Refusal
 
@@ -17,7 +17,7 @@ Item = TypeVar("Item")
 MIGRATIONS = Path(__file__).parent / "migrations"
 # Migrations are numbered, so the newest is known without importing Alembic, which is slow.
 NEWEST = max(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
-_MIGRATION_LOCK, _MOVE_LOCK = 0x6279_6E01, 0x6279_6E02
+_MIGRATION_LOCK, _MOVE_LOCK, _JOB_LOCK = 0x6279_6E01, 0x6279_6E02, 0x6279_6E03
 
 
 def open_database(url: str) -> Engine:
@@ -81,6 +81,34 @@ def take_turns(db: Connection) -> None:
     """Makes writers commit in the order of their row ids, so that a reader who follows ids skips no row."""
     if db.dialect.name == "postgresql":
         db.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MOVE_LOCK})")
+
+
+class JobLock:
+    """Held by one worker at a time, for as long as its connection lives. SQLite has only one worker."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._db: Connection | None = None
+        self._is_mine = False
+
+    def take(self) -> bool:
+        """Whether this worker has it now."""
+        if self._engine.dialect.name == "sqlite":
+            return True
+        try:
+            self._db = self._db or self._engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+            check = "true" if self._is_mine else f"pg_try_advisory_lock({_JOB_LOCK})"
+            self._is_mine = bool(self._db.exec_driver_sql(f"SELECT {check}").scalar_one())
+        except SQLAlchemyError:
+            self.release()
+            raise
+        return self._is_mine
+
+    def release(self) -> None:
+        if db := self._db:
+            self._db, self._is_mine = None, False
+            db.invalidate()
+            db.close()
 
 
 def upsert(db: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:

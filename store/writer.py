@@ -1,6 +1,7 @@
 """The batching writer: many players' writes share one commit, and each learns its own outcome."""
 
 import asyncio
+import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -18,6 +19,8 @@ _PAUSE = 0.004
 
 class Writer:
     def __init__(self, engine: Engine) -> None:
+        # When the database last failed, on the monotonic clock.
+        self.failed_at = -float("inf")
         self._engine = engine
         self._thread = ThreadPoolExecutor(1, "writer")
         self._queue: list[tuple[Sequence[Write], asyncio.Future[None]]] = []
@@ -65,5 +68,6 @@ class Writer:
             # One player's conflict must not fail the others.
             return [error] if len(batch) == 1 else [self._store([writes])[0] for writes in batch]
         except Exception as error:
+            self.failed_at = time.monotonic()
             return [error] * len(batch)
         return [None] * len(batch)

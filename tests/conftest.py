@@ -8,6 +8,7 @@ from hypothesis import settings
 from sqlalchemy import make_url
 
 from store.database import connect, open_database
+from tests.daemons import RedisServer
 from tests.site import Site
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100, database=None)
@@ -37,6 +38,12 @@ def engine(database_url):
     engine = open_database(database_url)
     yield engine
     engine.dispose()
+
+
+@pytest.fixture
+def redis():
+    with RedisServer() as server:
+        yield server
 
 
 @pytest.fixture

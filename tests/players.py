@@ -32,12 +32,13 @@ def mark(text, words, type="PERSON", new=None, **more):
 class Tab:
     """One browser tab."""
 
-    def __init__(self, site, project, cookie=None, address=None):
+    def __init__(self, site, project, cookie=None, address=None, server=None):
         self.site, self.project, self.cookie, self.address = site, project, cookie, address
+        self.server = server
         self.client = self.now = self.view = None
 
     async def open(self, **hello):
-        port = self.site.server.port
+        port = (self.server or self.site.server).port
         self.cookie = self.cookie or await sign_in_guest(port, self.project.key, self.address)
         hello = Hello(self.project.key, **hello)
         self.client = await Client.connect(port, self.cookie, hello, address=self.address, keep_frames=True)

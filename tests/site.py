@@ -41,9 +41,9 @@ class Site(ExitStack):
         import_texts(self.engine, project, as_texts(posts))
         return project
 
-    def serve(self, clock_speed=1):
+    def serve(self, clock_speed=1, **options):
         """Starts the server, and fails the test if it ever logs a traceback."""
-        server = self.server = self.enter_context(run_server(self.folder, self.database_url, clock_speed))
+        server = self.server = self.enter_context(run_server(self.folder, self.database_url, clock_speed, **options))
         self.callback(self._check_log, server)
         return server
 

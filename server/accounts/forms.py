@@ -23,6 +23,6 @@ class Credentials(Struct):
 
 async def confirm(player: Player, password: str) -> None:
     """A browser that was left signed in is not enough to take or destroy the account."""
-    spend("confirm", f"{player.id} {visitor_network()}", TRIES_A_MINUTE)
+    await spend("confirm", f"{player.id} {visitor_network()}", TRIES_A_MINUTE)
     if not await is_right(password, player.password):
         raise Refusal("That is not your present password.")

@@ -83,7 +83,7 @@ async def sign_out_everywhere(player: Player) -> ResponseReturnValue:
 @blueprint.get("/data")
 @guarded("player", COSTLY)
 async def data(player: Player) -> ResponseReturnValue:
-    spend("download", player.id, _DOWNLOADS_A_MINUTE)
+    await spend("download", player.id, _DOWNLOADS_A_MINUTE)
     headers = {"Content-Type": "application/json", "Content-Disposition": 'attachment; filename="byname-data.json"'}
     return await services().database.run(download.all_about, player), headers
 

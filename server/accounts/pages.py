@@ -45,7 +45,7 @@ async def signin_form() -> ResponseReturnValue:
 @guarded("anyone", COSTLY)
 async def signin(given: SignIn) -> ResponseReturnValue:
     # Counted for each network, so that a stranger's guesses cannot lock the owner out.
-    spend("signin", f"{visitor_network()} {key(given.name)}", TRIES_A_MINUTE)
+    await spend("signin", f"{visitor_network()} {key(given.name)}", TRIES_A_MINUTE)
     database = services().database
     player = await database.run(accounts.player_by_name, given.name)
     right = await is_right(given.password, player.password if player else None)

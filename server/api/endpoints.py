@@ -66,12 +66,12 @@ def endpoint(method: str, path: str, budget: Budget = _CALLS) -> Callable[[Handl
 
 
 async def _authorise(budget: Budget) -> Project:
-    spend(budget.name, visitor_network(), budget.address)
+    await spend(budget.name, visitor_network(), budget.address)
     given = request.authorization
     token = given.token if given and given.type == "bearer" else None
     if not token or (project := await services().database.run(project_of_token, token)) is None:
         abort(401, "Send a token from the desk's API page, as the header `Authorization: Bearer TOKEN`.")
-    spend(f"{budget.name} of a project", project.id, budget.player)
+    await spend(f"{budget.name} of a project", project.id, budget.player)
     return project
 
 

@@ -9,24 +9,26 @@ DEMO_DATABASE = "sqlite:///byname-demo.db"
 @click.option("--demo", is_flag=True, help="Play the built-in posts, with their data kept apart in byname-demo.db.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other machines in.")
 @click.option("--port", type=click.IntRange(0, 65535), help="Default: PORT, or 8000.")
-def command(demo: bool, host: str, port: int | None) -> None:
+@click.option(
+    "--workers", type=click.IntRange(1, 64), default=1, metavar="N", help="More than one needs PostgreSQL and Redis."
+)
+def command(demo: bool, host: str, port: int | None, workers: int) -> None:
     """Run the game."""
     from msgspec.structs import replace
 
-    from server.serving import listen, serve
+    from server.serving import check_workers, listen, serve
     from server.settings import read_settings
     from store import accounts
     from store.database import open_database
     from store.projects import list_projects
 
     settings = read_settings()
+    if demo:
+        settings = replace(settings, database_url=DEMO_DATABASE, redis_url="")
+    check_workers(settings, workers)
     listener = listen(host, settings.port if port is None else port)
     shown_host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
-    settings = replace(
-        settings,
-        url=settings.url or f"http://{shown_host}:{listener.getsockname()[1]}",
-        database_url=DEMO_DATABASE if demo else settings.database_url,
-    )
+    settings = replace(settings, url=settings.url or f"http://{shown_host}:{listener.getsockname()[1]}")
     engine = open_database(settings.database_url)
     if demo:
         from server.demo import prepare_demo
@@ -41,4 +43,5 @@ def command(demo: bool, host: str, port: int | None) -> None:
         click.echo(f"Serving {settings.link('/')}, with no project yet: add texts with `byname import FILE`.")
     if invitation:
         click.echo(f"Become the admin (works once): {settings.link(f'/welcome/{invitation}')}")
-    serve(settings, engine, listener)
+    engine.dispose()
+    serve(settings, listener, workers)

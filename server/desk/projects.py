@@ -44,7 +44,7 @@ async def projects(player: Player, given: Named) -> ResponseReturnValue:
         abort(403, "The desk is for researchers. Ask this server's admin to make you one.")
     name, error = given.name, None
     if request.method == "POST":
-        spend("projects", player.id, COSTLY.player)
+        await spend("projects", player.id, COSTLY.player)
         try:
             made = await asyncio.to_thread(_create, database.engine, player, " ".join(name.split()))
             return redirect(f"/desk/{made.id}/import", 303)

@@ -1,7 +1,7 @@
 """The pages that every reader of a KB has."""
 
 from msgspec import Struct
-from quart import Blueprint, abort, redirect, request
+from quart import Blueprint, abort, redirect
 from quart.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
@@ -62,7 +62,7 @@ def _spender(reader: Reader) -> str | int:
 
 
 async def look_up(reader: Reader, query: str) -> list[Listing]:
-    spend("searches", _spender(reader), _SEARCHES)
+    await spend("searches", _spender(reader), _SEARCHES)
     library = await services().sockets.library(reader.project.id)
     ids = [entry.id for entry in search(library.catalog, query[:_LONGEST_QUERY], _CANDIDATES)]
     return (await services().database.run(listing.listings_of, reader, ids))[: listing.PAGE]
@@ -119,7 +119,7 @@ async def explain_post(project_id: int, given: Pasted) -> ResponseReturnValue:
         return await render("explain", reader, **shown)
     if len(post) > LONGEST_POST:
         return await render("explain", reader, error=f"Paste {LONGEST_POST:,} characters at most.", **shown), 400
-    spend("explanations", _spender(reader), _EXPLANATIONS)
+    await spend("explanations", _spender(reader), _EXPLANATIONS)
     found = find_meanings((await services().sockets.library(project_id)).catalog, post)
     try:
         explanation = await services().database.run(explain, reader, post, found)

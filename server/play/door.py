@@ -70,5 +70,5 @@ class Door:
             return "banned"
         if session.terms.key != project.key:
             return "link"
-        player = accounts.signed_in(db, session.token)
+        player = accounts.holder_of(db, session.token_hash)
         return None if player and may_play(db, project, player) else "sign-in"

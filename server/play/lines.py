@@ -53,6 +53,10 @@ class Line:
         if self._is_open:
             self._put(f"42{_encode((event, message)).decode()}")
 
+    @property
+    def is_sending(self) -> bool:
+        return self._writer is not None
+
     async def send(self, message: Message) -> None:
         """Socket.IO's own frames, in order with ours."""
         if message["type"] != "websocket.send":

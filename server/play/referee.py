@@ -1,21 +1,19 @@
-"""The matches that this worker's players are in. A step is stored before it is believed, and before anyone hears."""
+"""This worker's copies of its players' matches. A step is stored before it is believed, and before anyone hears."""
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 
-from sqlalchemy.exc import IntegrityError, NoResultFound, SQLAlchemyError
+from sqlalchemy.exc import IntegrityError
 
 from game import actions
 from game.clock import overdue_at
 from game.deal import Deal, Move
 from game.match import Match, fold
-from game.rows import deal_writes, move_writes, read_match
+from game.rows import deal_writes, end_writes, latest_match, move_writes, recover_match
+from server.cluster.notes import Moved
+from server.cluster.peers import Peers
 from server.database import Database
-from server.tasks import Tasks
-
-# How long a live match waits for a player whose socket has dropped, or for anyone after a restart.
-ABSENT_SECONDS = 20
 
 Action = Callable[[Match, float], list[Move]]
 
@@ -23,125 +21,120 @@ Action = Callable[[Match, float], list[Move]]
 class Table:
     """One match in memory."""
 
-    __slots__ = ("lock", "match", "timer")
+    __slots__ = ("absent_since", "lock", "match", "member_ids", "overdue")
 
     def __init__(self, match: Match) -> None:
         self.match = match
+        self.member_ids = [seat.member_id for seat in match.deal.seats]
         self.lock = asyncio.Lock()
-        self.timer: asyncio.TimerHandle | None = None
+        # None unless the clock is running.
+        self.overdue = overdue_at(match)
+        self.absent_since: dict[int, float] = {}
 
     def seat_of(self, member_id: int) -> int:
-        return 0 if self.match.deal.seats[0].member_id == member_id else 1
+        return self.member_ids.index(member_id)
 
 
 class Referee:
-    def __init__(self, database: Database, tasks: Tasks, tell: Callable[[Table, Match], Awaitable[None]]) -> None:
+    def __init__(self, database: Database, peers: Peers, tell: Callable[[Table, Match], None]) -> None:
         """`tell` is given each table that has changed, with its match as it was before."""
-        self._database = database
-        self._tasks = tasks
-        self._tell = tell
-        self._tables: dict[str, Table] = {}
-        # The table of each connected player.
+        self.tables: dict[str, Table] = {}
+        # The table of each connected player, and since when each is connected.
         self.seated: dict[int, Table] = {}
-        self._present: set[int] = set()
+        self.present: dict[int, float] = {}
+        self._database = database
+        self._peers = peers
+        self._tell = tell
+
+    def is_playing(self, member_id: int) -> bool:
+        table = self.seated.get(member_id)
+        return table is not None and not table.match.is_over(table.seat_of(member_id))
 
     async def start(self, deal: Deal) -> None:
         await self._database.writer.commit(deal_writes(deal))
-        table = self._tables[deal.id] = Table(fold(deal))
-        self._set_clock(table)
-        for seat in deal.seats:
-            earlier = self.seated.pop(seat.member_id, None)
-            if seat.member_id in self._present:
-                self.seated[seat.member_id] = table
-            if earlier:
-                self._release(earlier)
-
-    async def watch(self, match_id: str) -> None:
-        """Makes sure that the match's clock is running, if it has one."""
-        self._release(await self._open(match_id))
-
-    async def _open(self, match_id: str) -> Table:
-        if match_id not in self._tables:
-            match = await self._database.run(read_match, match_id)
-            if match_id not in self._tables:
-                table = self._tables[match_id] = Table(match)
-                self._set_clock(table, at_least=ABSENT_SECONDS)
-        return self._tables[match_id]
+        table = self.tables.setdefault(deal.id, Table(fold(deal)))
+        for member_id in table.member_ids:
+            self._seat(member_id, table)
+        self._release(table)
 
     async def arrive(self, member_id: int, match_id: str | None) -> None:
-        self._present.add(member_id)
-        if match_id and member_id not in self.seated:
-            table = await self._open(match_id)
-            if member_id in self._present:
-                self.seated.setdefault(member_id, table)
-            self._release(table)
+        self.present[member_id] = time.time()
+        if match_id and not self.is_playing(member_id):
+            await self.visit(match_id, member_id)
 
-    async def revisit(self, member_id: int, match_id: str) -> None:
-        """Puts an ended match before the player again."""
-        table = await self._open(match_id)
-        if member_id in self._present:
-            earlier, self.seated[member_id] = self.seated.get(member_id, table), table
-            self._release(earlier)
+    async def rejoin(self, member_id: int) -> None:
+        """For a match that another worker has started, or whose commit only seemed to fail."""
+        if match_id := await self._database.run(latest_match, member_id):
+            await self.visit(match_id, member_id)
+
+    async def visit(self, match_id: str, member_id: int | None = None) -> None:
+        """Reads the match, and puts it before the player unless they have since begun another."""
+        if table := self.tables.get(match_id):
+            await self.reread(table)
+            table = self.tables.setdefault(match_id, table)
+        else:
+            table = self.tables.setdefault(match_id, Table(await self._database.run(recover_match, match_id)))
+        if member_id and not self.is_playing(member_id):
+            self._seat(member_id, table)
         self._release(table)
 
     def depart(self, member_id: int) -> None:
         """A dropped socket is not yet leaving. A solo match waits for ever."""
-        self._present.discard(member_id)
+        self.present.pop(member_id, None)
         if table := self.seated.pop(member_id, None):
-            seat = table.seat_of(member_id)
-
-            def leave_if_absent(match: Match, now: float) -> list[Move]:
-                return actions.leave(match, seat, now) if match.live and member_id not in self._present else []
-
-            if table.match.live and not table.match.is_over(seat):
-                self._tasks.later(ABSENT_SECONDS, lambda: self._insist(table, leave_if_absent))
             self._release(table)
-
-    async def dismiss(self, table: Table, member_id: int) -> None:
-        """Has a player who was sent away leave at once."""
-        await self._insist(table, lambda match, now: actions.leave(match, table.seat_of(member_id), now))
 
     async def act(self, table: Table, action: Action) -> None:
         """Raises Refusal if the rules forbid it, and SQLAlchemyError if it could not be stored."""
         async with table.lock:
-            before = table.match
-            if not (moves := action(before, time.time())):
-                return
-            after = actions.after(before, moves)
             try:
-                await self._database.writer.commit(move_writes(before, moves, after))
+                await self._store(table, action)
             except IntegrityError:
-                # The database knows of a move that we do not, such as one whose commit seemed to fail.
-                await self._adopt(table, await self._database.run(read_match, before.deal.id))
-                raise
-            await self._adopt(table, after)
+                # The database knows of a move that we do not: another worker's, or one whose commit seemed to fail.
+                self._adopt(table, await self._database.run(recover_match, table.match.deal.id))
+                await self._store(table, action)
 
-    async def _adopt(self, table: Table, match: Match) -> None:
+    async def hear(self, note: Moved) -> None:
+        if table := self.tables.get(note.match_id):
+            async with table.lock:
+                before, after = table.match, actions.after(table.match, note.moves)
+                if ends := end_writes(after, [seat for seat in after.seats if not before.is_over(seat)]):
+                    await self._database.writer.commit(ends)
+                self._adopt(table, after)
+
+    async def reread(self, table: Table) -> None:
+        async with table.lock:
+            self._adopt(table, await self._database.run(recover_match, table.match.deal.id))
+
+    def forget(self, table: Table) -> None:
+        if self.tables.get(table.match.deal.id) is table:
+            del self.tables[table.match.deal.id]
+
+    async def _store(self, table: Table, action: Action) -> None:
+        before = table.match
+        if moves := action(before, time.time()):
+            after = actions.after(before, moves)
+            await self._database.writer.commit(move_writes(before, moves, after))
+            self._adopt(table, after)
+            for member_id in table.member_ids:
+                if member_id not in self.present and (place := self._peers.locate(member_id)):
+                    self._peers.post(Moved(before.deal.project_id, before.deal.id, moves), place[0])
+
+    def _adopt(self, table: Table, match: Match) -> None:
         before, table.match = table.match, match
-        if (match.round, match.live) != (before.round, before.live):
-            self._set_clock(table)
-        await self._tell(table, before)
-        self._release(table)
+        if len(match.moves) != len(before.moves) or not match.deal.rounds:
+            if match.round != before.round or not match.live:
+                table.overdue = overdue_at(match)
+            self._tell(table, before)
+            self._release(table)
 
-    async def _insist(self, table: Table, action: Action) -> None:
-        try:
-            await self.act(table, action)
-        except NoResultFound:
-            self._tables.pop(table.match.deal.id, None)
-        except SQLAlchemyError:
-            self._tasks.later(ABSENT_SECONDS, lambda: self._insist(table, action))
-
-    def _set_clock(self, table: Table, at_least: float = 0) -> None:
-        if table.timer:
-            table.timer.cancel()
-            table.timer = None
-        if (overdue := overdue_at(table.match)) is not None:
-            # The loop's timers may fire a little early.
-            wait = max(overdue - time.time(), at_least) + 0.05
-            table.timer = self._tasks.later(wait, lambda: self._insist(table, actions.time_outs))
+    def _seat(self, member_id: int, table: Table) -> None:
+        if member_id in self.present:
+            earlier, self.seated[member_id] = self.seated.get(member_id), table
+            if earlier:
+                self._release(earlier)
 
     def _release(self, table: Table) -> None:
         """Forgets a table that has no clock running and nobody watching."""
-        deal = table.match.deal
-        if table.timer is None and all(self.seated.get(seat.member_id) is not table for seat in deal.seats):
-            self._tables.pop(deal.id, None)
+        if table.overdue is None and all(self.seated.get(member_id) is not table for member_id in table.member_ids):
+            self.forget(table)

@@ -3,7 +3,7 @@
 import hmac
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from game.guests import guest_name
 from game.masking import Reported
 from game.messages import Hello, News
 from game.rows import latest_match, subjects_seen
+from matchmaking.lobby import Sitter
 from server.participants import may_play
 from server.play.reporting import read_reported
 from server.play.roll import has_unseen_rulings
@@ -28,7 +29,7 @@ from store.tables import members, payouts, seats
 from store.writer import Write
 
 # Sends an event, with its message if it has one, to a socket.
-Send = Callable[[str, str, Struct | None], Awaitable[None]]
+Send = Callable[[str, str, Struct | None], None]
 
 _RECENT_PARTNERS = 3
 _RULED = ("muted", "unranked", "excluded")
@@ -46,19 +47,15 @@ def terms_of(project: Project) -> Terms:
     return Terms(project.key, project.settings.participants_only)
 
 
-class Session(Struct):
+class Session(Sitter):
     sid: str
     tab: str
-    token: str
+    token_hash: str
     # Who is signed in, also in a second tab.
     player_id: int
     project_id: int
-    seat: Seat
-    # The same for friends, and for two tabs of one player. Their matches are unranked.
-    circle: str
     guest: bool
     admitted: bool
-    seen: set[int]
     # Points from ended matches, and pending points that have arrived.
     won: int
     arrived: int
@@ -67,12 +64,12 @@ class Session(Struct):
     # As of when, and on what terms, they were let in.
     revision: int
     terms: Terms
-    sees_screened: bool
     reported: Reported
     unseen_rulings: bool
     partners: deque[int] = field(default_factory=lambda: deque(maxlen=_RECENT_PARTNERS))
     # Ids of the texts of the entry tests taken on this connection.
-    tested: set[str] = set()
+    tested: set[str] = field(default_factory=set)
+    opened_at: float = field(default_factory=time.time)
 
 
 def open_session(db: Connection, sid: str, hello: Hello, token: str, address: str) -> Session | None:
@@ -104,7 +101,7 @@ def open_session(db: Connection, sid: str, hello: Hello, token: str, address: st
     return Session(
         sid=sid,
         tab=hello.tab,
-        token=token,
+        token_hash=accounts.hash_token(token),
         player_id=owner.player_id,
         project_id=project.id,
         seat=Seat(member_id, player.name, owner.voice or voice_of(project, owner.id, address)),
@@ -139,7 +136,7 @@ def opt_in(db: Connection, member_id: int, sees_screened: bool) -> None:
     db.execute(update(members).where(members.c.id.in_(with_twin(db, member_id))).values(sees_screened=sees_screened))
 
 
-def befriend(db: Connection, host: Session, guest: Session) -> None:
+def befriend(db: Connection, host: Session, guest: Sitter) -> None:
     """The guest, with their earlier friends, takes the host's voice. Earlier answers keep theirs."""
     both = members.c.id.in_([host.seat.member_id, guest.seat.member_id])
     ours = (members.c.project_id == host.project_id, or_(both, members.c.voice == guest.circle))

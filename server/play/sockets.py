@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -12,31 +11,31 @@ from typing import Any, NamedTuple
 import msgspec
 import socketio
 from socketio.exceptions import ConnectionRefusedError
-from sqlalchemy.exc import NoResultFound, SQLAlchemyError
+from sqlalchemy.exc import SQLAlchemyError
 from starlette.types import Receive, Scope, Send
 from werkzeug.http import parse_cookie
 
 from corpus.errors import Refusal
 from game.messages import AnyMove, Hello, Leave, Play, Reply, Report, Search
-from game.rows import unfinished_live_matches
 from server.accounts.signins import COOKIE
+from server.cluster.notes import ForHall, Note, SignedOut
+from server.cluster.peers import BEAT_SECONDS, Peers
 from server.database import Database
 from server.play.hall import Hall
+from server.play.halls import Halls
 from server.play.library import Library
 from server.play.lines import LARGEST_MESSAGE, Line
 from server.play.sessions import Session, note_visit, open_session
 from server.rates import Rates, network
 from server.tasks import Tasks
-from store.accounts import hash_token
-from store.projects import project_by_id
+from store.accounts import current_signins, hash_token
 
 PATH = "/socket.io/"
 # Room for a lecture hall with two tabs each, on a network that keeps dropping them.
 SOCKETS_PER_ADDRESS, CONNECTS_PER_ADDRESS, CONNECTS_PER_SIGNIN = 2000, 6000, 120
-_FOLLOW_SECONDS = 0.2
-_PAIRS_SECONDS = 5
-_SWEEP_SECONDS = 30
+_SIGNIN_SECONDS, _DRAIN_SECONDS = 30, 5
 _OK = Reply(ok=True)
+_CLOSED = Reply(ok=False, error="This connection is closing.", retry=True)
 
 log = logging.getLogger("byname")
 
@@ -64,7 +63,7 @@ _NAME = msgspec.json.Decoder(str)
 
 
 class Sockets:
-    def __init__(self, database: Database, tasks: Tasks, rates: Rates, speed: float) -> None:
+    def __init__(self, database: Database, peers: Peers, tasks: Tasks, rates: Rates, speed: float) -> None:
         # With no `cors_allowed_origins`, only pages of our own origin may connect.
         self._server = socketio.AsyncServer(
             async_mode="asgi", transports=["websocket"], max_http_buffer_size=LARGEST_MESSAGE, async_handlers=False
@@ -73,8 +72,10 @@ class Sockets:
         self._tasks = tasks
         self._rates = rates
         self._speed = speed
-        self._halls: dict[int, Hall] = {}
-        self._opening = asyncio.Lock()
+        self._peers = peers
+        self._halls = Halls(database, peers, tasks, self._send, speed)
+        self._under_way = 0
+        self.draining = False
         self._sessions: dict[str, Session] = {}
         self._lines: dict[str, Line] = {}
         self._open_at: Counter[str] = Counter()
@@ -84,9 +85,11 @@ class Sockets:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """The ASGI application for WebSockets."""
         place = network((scope.get("client") or [""])[0])
-        room = self._open_at[place] < SOCKETS_PER_ADDRESS and self._rates.allow("sockets", place, CONNECTS_PER_ADDRESS)
+        room = self._open_at[place] < SOCKETS_PER_ADDRESS and await self._rates.allow(
+            "sockets", place, CONNECTS_PER_ADDRESS
+        )
         # A `sid` would attach it to another socket's session.
-        if scope["path"] != PATH or b"sid" in scope["query_string"] or not room:
+        if scope["path"] != PATH or b"sid" in scope["query_string"] or not room or self.draining:
             return await send({"type": "websocket.close"})
         line = Line(receive, send, self._speed)
         self._open_at[place] += 1
@@ -98,39 +101,51 @@ class Sockets:
                 del self._open_at[place]
         return None
 
+    def __len__(self) -> int:
+        return len(self._sessions)
+
     def start(self) -> None:
-        self._tasks.every(_FOLLOW_SECONDS, self._follow)
-        self._tasks.every(_SWEEP_SECONDS, self._sweep)
-        self._tasks.every(max(_PAIRS_SECONDS / self._speed, 0.5), self._read_pairs)
-        self._tasks.every(_SWEEP_SECONDS / self._speed, self._expire)
+        self._halls.start()
+        self._tasks.start(self._peers.listen(self._hear))
+        self._tasks.every(BEAT_SECONDS, self._peers.beat)
+        self._tasks.every(_SIGNIN_SECONDS, self._check_signins)
+
+    async def drain(self) -> None:
+        """Takes nothing new, and waits for what is under way to be stored and acknowledged."""
+        self.draining = True
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_DRAIN_SECONDS):
+                while self._under_way or any(line.is_sending for line in self._lines.values()):
+                    await asyncio.sleep(0.01)
 
     async def library(self, project_id: int) -> Library:
         """The project's, up to date."""
-        hall = await self._hall(project_id)
+        hall = await self._halls.get(project_id)
         await hall.follow()
         return hall.library
 
     async def close_signin(self, token: str) -> None:
-        for session in [session for session in self._sessions.values() if session.token == token]:
-            await self._server.disconnect(session.sid)
+        self._peers.post(note := SignedOut(token_hash=hash_token(token)))
+        await self._close(note)
 
     async def close_player(self, player_id: int) -> None:
-        for session in [session for session in self._sessions.values() if session.player_id == player_id]:
-            await self._server.disconnect(session.sid)
+        self._peers.post(note := SignedOut(player_id=player_id))
+        await self._close(note)
 
     async def _connect(self, sid: str, environ: dict[str, Any], auth: object = None) -> None:
         scope = environ["asgi.scope"]
         try:
             hello = msgspec.convert(auth, Hello)
             token = parse_cookie(environ.get("HTTP_COOKIE")).get(COOKIE, "")
-            if token and not self._rates.allow("connects", hash_token(token), CONNECTS_PER_SIGNIN):
+            if token and not await self._rates.allow("connects", token, CONNECTS_PER_SIGNIN):
                 raise Refusal("You have connected too often. Wait a minute.")
             address = (scope.get("client") or [""])[0]
             if (session := await self._database.run(open_session, sid, hello, token, address)) is None:
                 raise Refusal("sign-in")
-            hall = await self._hall(session.project_id)
+            hall = await self._halls.get(session.project_id)
             earlier = hall.sessions.get(session.seat.member_id)
-            if earlier and earlier.tab != hello.tab and hello.elsewhere == "refuse":
+            _, tab = (None, earlier.tab) if earlier else self._peers.locate(session.seat.member_id) or (None, hello.tab)
+            if tab != hello.tab and hello.elsewhere == "refuse":
                 raise Refusal("elsewhere")
             line: Line = scope["line"]
             self._sessions[sid], self._lines[sid] = session, line
@@ -143,28 +158,28 @@ class Sockets:
             await self._disconnect(sid)
             raise ConnectionRefusedError("The database is not answering just now.") from None
         if earlier:
-            self._sessions.pop(earlier.sid, None)
-            await self._send(earlier.sid, "replaced", None)
-        line.listener, line.greet = partial(self._handle, sid), lambda: self._tasks.start(hall.show(session))
+            self._send(earlier.sid, "replaced", None)
+        line.listener, line.greet = partial(self._handle, sid), partial(hall.show, session)
 
     async def _disconnect(self, sid: str, reason: object = None) -> None:
         self._lines.pop(sid, None)
-        if (session := self._sessions.pop(sid, None)) and (hall := self._halls.get(session.project_id)):
+        if (session := self._sessions.pop(sid, None)) and (hall := self._halls.open.get(session.project_id)):
             hall.exit(session)
             with suppress(SQLAlchemyError):
                 await self._database.writer.commit([note_visit(session.seat.member_id)])
 
     async def _handle(self, sid: str, parts: list[msgspec.Raw]) -> Reply:
         """Always replies: a handler that raised would leave the browser waiting."""
+        if (session := self._sessions.get(sid)) is None or self.draining:
+            return _CLOSED
+        self._under_way += 1
         try:
-            if (session := self._sessions.get(sid)) is None:
-                return Reply(ok=False, error="This connection has been closed.", retry=True)
             if not 0 < len(parts) <= 2 or (event := EVENTS.get(name := _NAME.decode(parts[0]))) is None:
                 raise Refusal(f"Send one of the events {', '.join(EVENTS)}, with one message.")
-            if event.per_minute and not self._rates.allow(name, session.seat.member_id, event.per_minute):
+            if event.per_minute and not self._rates.allow_here(name, session.seat.member_id, event.per_minute):
                 raise Refusal("You have done that too often. Wait a minute.")
             message = event.decoder.decode(parts[1] if len(parts) > 1 else b"{}")
-            return await event.handler(self._halls[session.project_id], session, message) or _OK
+            return await event.handler(self._halls.open[session.project_id], session, message) or _OK
         except msgspec.DecodeError as error:
             return Reply(ok=False, error=f"The message is malformed: {error}.")
         except Refusal as refusal:
@@ -175,42 +190,33 @@ class Sockets:
         except Exception:
             log.exception("An event failed.")
             return Reply(ok=False, error="Something went wrong on our side.")
+        finally:
+            self._under_way -= 1
 
-    async def _send(self, sid: str, event: str, message: msgspec.Struct | None) -> None:
+    def _send(self, sid: str, event: str, message: msgspec.Struct | None) -> None:
         if line := self._lines.get(sid):
             line.emit(event, message)
             if event in ("replaced", "closed"):
-                await self._server.disconnect(sid)
+                line.listener = _closed
+                self._tasks.start(self._server.disconnect(sid))
 
-    async def _hall(self, project_id: int) -> Hall:
-        if project_id not in self._halls:
-            async with self._opening:
-                if project_id not in self._halls:
-                    project = await self._database.run(project_by_id, project_id)
-                    hall = Hall(project, self._database, self._tasks, self._send, self._speed)
-                    await hall.follow()
-                    await self._database.run(hall.seating.pairs.read, project_id)
-                    self._halls[project_id] = hall
-        return self._halls[project_id]
+    def _hear(self, worker: str, note: Note) -> None:
+        if isinstance(note, SignedOut):
+            self._tasks.start(self._close(note))
+        elif isinstance(note, ForHall) and (hall := self._halls.open.get(note.project_id)):
+            hall.hear(worker, note)
 
-    async def _follow(self) -> None:
-        for project_id, hall in list(self._halls.items()):
-            try:
-                await hall.follow()
-            except NoResultFound:
-                for session in list(hall.sessions.values()):
-                    await self._server.disconnect(session.sid)
-                del self._halls[project_id]
+    async def _close(self, note: SignedOut) -> None:
+        for session in list(self._sessions.values()):
+            if session.player_id == note.player_id or session.token_hash == note.token_hash:
+                await self._server.disconnect(session.sid)
 
-    async def _read_pairs(self) -> None:
-        for project_id, hall in list(self._halls.items()):
-            await self._database.run(hall.seating.pairs.read, project_id)
+    async def _check_signins(self) -> None:
+        """For those that have expired, or whose end this worker was not told of."""
+        held = {session.token_hash for session in self._sessions.values()}
+        for token_hash in held - await self._database.run(current_signins, held) if held else ():
+            await self._close(SignedOut(token_hash=token_hash))
 
-    async def _sweep(self) -> None:
-        """Restarts the clocks of matches that a stopped server left."""
-        for match_id, project_id in await self._database.run(unfinished_live_matches):
-            await (await self._hall(project_id)).referee.watch(match_id)
 
-    async def _expire(self) -> None:
-        for hall in self._halls.values():
-            hall.library.dealer.expire(time.time())
+async def _closed(parts: list[msgspec.Raw]) -> Reply:
+    return _CLOSED

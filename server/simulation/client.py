@@ -138,6 +138,10 @@ class Client:
     def has_event(self) -> bool:
         return not self._events.empty()
 
+    def cut(self) -> None:
+        """Without a word, as a network does."""
+        self._socket.transport.abort()
+
     async def close(self) -> None:
         await self._socket.close()
         await self._reader

@@ -27,13 +27,13 @@ class Usage(NamedTuple):
 
 
 class ServerProcess:
-    def __init__(self, folder: Path, settings: Mapping[str, str]) -> None:
-        self.port = _free_port()
+    def __init__(self, folder: Path, settings: Mapping[str, str], workers: int = 1, port: int = 0) -> None:
+        self.port = port or free_port()
         self.log = folder / "server.log"
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(_USERS_SETTINGS)}
         with self.log.open("ab") as log:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "server.cli", "serve", "--port", str(self.port)],
+                [sys.executable, "-P", "-m", "server.cli", "serve", f"--port={self.port}", f"--workers={workers}"],
                 cwd=folder,
                 env={**inherited, **settings},
                 stdin=subprocess.DEVNULL,
@@ -106,7 +106,7 @@ class ServerProcess:
     def _healthy(self) -> bool:
         with closing(HTTPConnection(HOST, self.port, timeout=2)) as connection:
             try:
-                connection.request("GET", "/health")
+                connection.request("GET", "/ready")
                 return connection.getresponse().status == 200
             except (OSError, HTTPException):
                 return False
@@ -116,10 +116,12 @@ class ServerProcess:
 
 
 @contextmanager
-def run_server(folder: Path, database_url: str, clock_speed: float = 1) -> Iterator[ServerProcess]:
+def run_server(
+    folder: Path, database_url: str, clock_speed: float = 1, *, redis_url: str = "", workers: int = 1, port: int = 0
+) -> Iterator[ServerProcess]:
     """A ready server on a free loopback port, which believes the addresses that players forward."""
     settings = {"DATABASE_URL": database_url, "BYNAME_CLOCK_SPEED": str(clock_speed), "BYNAME_TRUSTED_PROXIES": HOST}
-    server = ServerProcess(folder, settings)
+    server = ServerProcess(folder, settings | {"REDIS_URL": redis_url}, workers, port)
     try:
         server.wait_until_ready()
         yield server
@@ -134,7 +136,7 @@ def _is_labelling(process: psutil.Process, database: Path) -> bool:
     return False
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.socket() as probe:
         probe.bind((HOST, 0))
         port: int = probe.getsockname()[1]

@@ -30,7 +30,7 @@ def dealer_of(*stocks):
 
 def deal(dealer, members, count=4, seen=frozenset()):
     picks = dealer.pick(count, seen, Random(0), solo=len(members) == 1)
-    dealer.reserve(picks, members, until=100)
+    dealer.reserve([pick.hold for pick in picks], members, until=100)
     return sorted(pick.stock.passage.id for pick in picks)
 
 

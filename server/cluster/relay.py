@@ -1,0 +1,50 @@
+"""The small interface through which workers reach each other, and its twin for a single process."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+
+from limits import RateLimitItem
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+
+from server.cluster.notes import Note
+
+# Is given the sender's name.
+Hear = Callable[[str, Note], None]
+
+
+class Relay:
+    """One sender's notes come in order, or not at all. This one reaches only relays in the same process."""
+
+    def __init__(self, beside: "Relay | None" = None) -> None:
+        self.name = secrets.token_hex(6)
+        self._listeners: dict[str, Hear] = beside._listeners if beside else {}
+        self._limiter: FixedWindowRateLimiter = beside._limiter if beside else FixedWindowRateLimiter(MemoryStorage())
+
+    async def listen(self, hear: Hear) -> None:
+        """Until it is cancelled."""
+        self._listeners[self.name] = hear
+        try:
+            await asyncio.Future()
+        finally:
+            del self._listeners[self.name]
+
+    def post(self, note: Note, to: str | None = None) -> None:
+        """To one worker or to all, this one included. Never waits and never fails."""
+        for name, hear in self._listeners.items():
+            if to in (None, name):
+                asyncio.get_running_loop().call_soon(hear, self.name, note)
+
+    async def hit(self, limit: RateLimitItem, *key: str) -> bool:
+        """Counts one more for all workers together, and says whether that is within the limit."""
+        return self._limiter.hit(limit, *key)
+
+
+def open_relay(redis_url: str, *, self_signed: bool = False) -> Relay:
+    if not redis_url:
+        return Relay()
+    # Slow to import, and most servers have no Redis.
+    from server.cluster.redis_relay import RedisRelay
+
+    return RedisRelay(redis_url, self_signed=self_signed)
