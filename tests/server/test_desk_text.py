@@ -46,7 +46,7 @@ class Desk:
 
     async def rule(self, source_id, **ruling):
         ruling = {"version": (await self.sheet(source_id))["version"], **ruling}
-        status, text = await self.ask("POST", f"{self.address(source_id)}/reference", data=json.dumps(ruling))
+        status, text = await self.ask("POST", f"{self.address(source_id)}/reference", json=ruling)
         return status, json.loads(text)
 
     async def withdraw(self, source_id):
@@ -233,7 +233,11 @@ async def test_bad_rulings_are_refused_and_change_nothing(site, desk_of):
         status, reply = await desk.rule("t0", **ruling)
         assert (status, list(reply)) == (400, ["error"]), ruling
     for data in (b"", b"[", b'{"version": "\xff"}'):
-        assert (await desk.ask("POST", f"{desk.address('t0')}/reference", data=data))[0] == 400
+        assert (
+            await desk.ask(
+                "POST", f"{desk.address('t0')}/reference", data=data, headers={"Content-Type": "application/json"}
+            )
+        )[0] == 400
     assert exported(site, "t0") == before
 
     version = (await desk.sheet("t0"))["version"]

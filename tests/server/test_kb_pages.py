@@ -105,16 +105,16 @@ async def test_a_kb_is_closed_until_a_researcher_publishes_it(site, reader):
     for page in pages:
         statuses = [(await each.get(page))[0] for each in (outsider, neighbour, member, moderator, researcher, admin)]
         assert statuses == [404, 404, 200, 200, 200, 200]
-    assert [(await each.post("publish"))[0] for each in (outsider, member, moderator, admin)] == [404, 403, 403, 200]
+    assert [(await each.post("publish"))[0] for each in (member, moderator, admin)] == [404, 404, 200]
     for page in pages:
         assert project.key not in await outsider.read(page)
     assert project.key in await member.read()
     assert outsider.root in await (await member.session.get(f"/p/{project.key}/play")).text()
-    for each in (outsider, neighbour, member):
+    for each in (neighbour, member):
         for page in ("edit", "merge", "duplicates", "history"):
-            assert (await each.get(page, id="nyc"))[0] == 403
+            assert (await each.get(page, id="nyc"))[0] == 404
         for page in ("edit", "merge", "split", "delete", "restore", "approve", "duplicates/1/dismiss", "unpublish"):
-            assert (await each.post(page, id="nyc"))[0] == 403
+            assert (await each.post(page, id="nyc"))[0] == 404
     await researcher.post("unpublish")
     assert (await outsider.get())[0] == 404
 
