@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -25,6 +26,7 @@ from server.play.hall import Hall
 from server.play.halls import Halls
 from server.play.library import Library
 from server.play.lines import LARGEST_MESSAGE, Line
+from server.play.meter import Meter
 from server.play.sessions import Session, note_visit, open_session
 from server.rates import Rates, network
 from server.tasks import Tasks
@@ -76,6 +78,7 @@ class Sockets:
         self._halls = Halls(database, peers, tasks, self._send, speed)
         self._under_way = 0
         self.draining = False
+        self.meter = Meter()
         self._sessions: dict[str, Session] = {}
         self._lines: dict[str, Line] = {}
         self._open_at: Counter[str] = Counter()
@@ -103,6 +106,14 @@ class Sockets:
 
     def __len__(self) -> int:
         return len(self._sessions)
+
+    @property
+    def matches(self) -> int:
+        """Those under way that this worker has a player in."""
+        referees = (hall.referee for hall in self._halls.open.values())
+        return len(
+            {table for each in referees for member_id, table in each.seated.items() if each.is_playing(member_id)}
+        )
 
     def start(self) -> None:
         self._halls.start()
@@ -173,25 +184,30 @@ class Sockets:
         if (session := self._sessions.get(sid)) is None or self.draining:
             return _CLOSED
         self._under_way += 1
+        began = time.monotonic()
         try:
             if not 0 < len(parts) <= 2 or (event := EVENTS.get(name := _NAME.decode(parts[0]))) is None:
                 raise Refusal(f"Send one of the events {', '.join(EVENTS)}, with one message.")
             if event.per_minute and not self._rates.allow_here(name, session.seat.member_id, event.per_minute):
                 raise Refusal("You have done that too often. Wait a minute.")
             message = event.decoder.decode(parts[1] if len(parts) > 1 else b"{}")
-            return await event.handler(self._halls.open[session.project_id], session, message) or _OK
+            reply = await event.handler(self._halls.open[session.project_id], session, message) or _OK
+            self.meter.count(name, time.monotonic() - began)
+            return reply
         except msgspec.DecodeError as error:
-            return Reply(ok=False, error=f"The message is malformed: {error}.")
+            reply = Reply(ok=False, error=f"The message is malformed: {error}.")
         except Refusal as refusal:
-            return Reply(ok=False, error=str(refusal))
+            reply = Reply(ok=False, error=str(refusal))
         except SQLAlchemyError as error:
             log.warning("A move could not be stored: %s", error.args[0])
-            return Reply(ok=False, error="That could not be stored just now.", retry=True)
+            reply = Reply(ok=False, error="That could not be stored just now.", retry=True)
         except Exception:
             log.exception("An event failed.")
-            return Reply(ok=False, error="Something went wrong on our side.")
+            reply = Reply(ok=False, error="Something went wrong on our side.")
         finally:
             self._under_way -= 1
+        self.meter.refused += 1
+        return reply
 
     def _send(self, sid: str, event: str, message: msgspec.Struct | None) -> None:
         if line := self._lines.get(sid):
