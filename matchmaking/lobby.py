@@ -1,6 +1,6 @@
 """Who waits, and who plays whom."""
 
-from collections.abc import Sequence
+from collections.abc import MutableSequence, Sequence
 from functools import partial
 
 from msgspec import Struct
@@ -16,7 +16,7 @@ class Sitter(Struct):
     seat: Seat
     # The same for friends, and for two tabs of one player. Their matches are unranked.
     circle: str
-    seen: set[int]
+    seen: MutableSequence[int]
     sees_screened: bool
 
 

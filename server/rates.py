@@ -1,33 +1,39 @@
 """How often anyone may do a thing."""
 
+import time
 from ipaddress import IPv6Address, IPv6Network
 
 from limits import RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 
 from server.cluster.relay import Relay
 from store.accounts import hash_token
 
 
 class Rates:
-    """Each method counts one more, and says whether that is within the limit."""
-
     def __init__(self, relay: Relay, speed: float) -> None:
         self._relay = relay
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
         self._speed = speed
 
     async def allow(self, what: str, who: str | int, per_minute: int) -> bool:
-        """Over all workers. Redis sees only a hash of who it is."""
-        return await self._relay.hit(self._limit(per_minute), what, hash_token(repr(who)))
+        """Counts one more over all workers, and says whether that is within the limit."""
+        limit = RateLimitItemPerMinute(max(round(per_minute * self._speed), 1))
+        return await self._relay.hit(limit, what, hash_token(repr(who)))
 
-    def allow_here(self, what: str, who: str | int, per_minute: int) -> bool:
-        """For what one socket sends, which all comes to one worker."""
-        return self._limiter.hit(self._limit(per_minute), what, repr(who))
 
-    def _limit(self, per_minute: int) -> RateLimitItemPerMinute:
-        return RateLimitItemPerMinute(max(round(per_minute * self._speed), 1))
+class Allowance:
+    """For what one socket sends, which is too much to be counted anywhere else."""
+
+    __slots__ = ("_spent_until",)
+
+    def __init__(self) -> None:
+        self._spent_until = 0.0
+
+    def spend(self, per_second: float, burst: int) -> bool:
+        now = time.monotonic()
+        if self._spent_until > now + burst / per_second:
+            return False
+        self._spent_until = max(self._spent_until, now) + 1 / per_second
+        return True
 
 
 def network(address: str) -> str:

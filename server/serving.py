@@ -13,6 +13,7 @@ from corpus.errors import Refusal
 from server.app import create_app
 from server.cluster.relay import open_relay
 from server.play.lines import LARGEST_MESSAGE
+from server.play.wire import Wire
 from server.settings import Settings
 from store.database import connect
 
@@ -43,6 +44,7 @@ def serve(settings: Settings, listener: socket.socket, workers: int) -> None:
         server_header=False,
         proxy_headers=bool(settings.trusted_proxies),
         forwarded_allow_ips=settings.trusted_proxies,
+        ws=Wire,
         ws_max_size=LARGEST_MESSAGE,
         # Compression doubles each connection's memory, and Socket.IO has pings of its own.
         ws_per_message_deflate=False,

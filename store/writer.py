@@ -13,8 +13,8 @@ from store.database import take_turns
 
 Write = tuple[Executable, Mapping[str, Any]]
 
-# Under load, this pause between commits lets batches grow. A write to an idle writer does not wait.
-_PAUSE = 0.004
+# Under load, a pause between commits lets batches grow. A write to an idle writer does not wait.
+_PAUSE, _PAUSE_PER_WRITE = 0.012, 0.003
 
 
 class Writer:
@@ -51,7 +51,7 @@ class Writer:
                     future.set_exception(error)
                 else:
                     future.set_result(None)
-            await asyncio.sleep(_PAUSE)
+            await asyncio.sleep(min(_PAUSE, _PAUSE_PER_WRITE * len(batch)))
         self._task = None
 
     def _store(self, batch: list[Sequence[Write]]) -> list[Exception | None]:

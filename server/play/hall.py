@@ -223,6 +223,6 @@ class Hall:
                 session.won += match.points(seat)
                 session.admitted |= bool((outcome := result(match)) and outcome.passed)
                 shown = (move for (_, place), move in match.moves.items() if place == seat and move.kind != "skipped")
-                session.seen.update(match.deal.rounds[move.round].subject for move in shown)
+                session.seen.extend(match.deal.rounds[move.round].subject for move in shown)
             message = progress(match, seat, now, self._mask(session), news_since=before.round)
             self._send(session.sid, "progress", message)

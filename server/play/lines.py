@@ -6,20 +6,18 @@ the frames, go the short way here: the library would make three tasks for each. 
 
 import asyncio
 import re
-import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 
 import msgspec
 from starlette.types import Message, Receive, Send
 
 from game.messages import Reply
+from server.play.wire import Wire
+from server.rates import Allowance
 
 LARGEST_MESSAGE = 256_000
 EVENTS_PER_SECOND, EVENT_BURST = 50, 500
 GREETING_SECONDS = 10
-# A client that has this many frames waiting has stopped reading.
-_LONGEST_BACKLOG = 2000
 
 # An Engine.IO packet type, then for a message its Socket.IO type.
 _PONG, _CONNECT, _DISCONNECT = "3", "40", "41"
@@ -34,36 +32,28 @@ Listener = Callable[[list[msgspec.Raw]], Awaitable[Reply]]
 
 
 class Line:
-    def __init__(self, receive: Receive, send: Send, speed: float) -> None:
+    def __init__(self, wire: Wire, receive: Receive, send: Send, speed: float) -> None:
         # Set once the player is known. `greet` is called when the client has been told so.
         self.listener: Listener | None = None
         self.greet: Callable[[], None] | None = None
         self._receive = receive
         self._send = send
-        self._cost = 1 / EVENTS_PER_SECOND / speed
-        # The time until which the frames so far have used up the allowance.
-        self._spent_until = 0.0
+        self._put = wire.put
+        self._rate = EVENTS_PER_SECOND * speed
+        self._allowance = Allowance()
         self._refused = 0
         self._greeted = self._is_open = False
-        self._outbox: list[str] = []
-        self._writer: asyncio.Task[None] | None = None
 
     def emit(self, event: str, message: msgspec.Struct | None) -> None:
-        """Never waits, so that one slow reader holds up nobody else. A snapshot makes up for what comes too early."""
+        """A snapshot makes up for what comes too early."""
         if self._is_open:
-            self._put(f"42{_encode((event, message)).decode()}")
-
-    @property
-    def is_sending(self) -> bool:
-        return self._writer is not None
+            self._put(b"42" + _encode((event, message)))
 
     async def send(self, message: Message) -> None:
         """Socket.IO's own frames, in order with ours."""
         if message["type"] != "websocket.send":
-            if self._writer:
-                await asyncio.wait([self._writer], timeout=1)
             return await self._send(message)
-        self._put(frame := message["text"])
+        self._put((frame := message["text"]).encode())
         if frame.startswith(_CONNECT) and self.greet:
             self._is_open = True
             self.greet()
@@ -82,8 +72,9 @@ class Line:
                     return _GONE
             if message["type"] != "websocket.receive":
                 return message
-            frame, allowed = message.get("text") or "", self._spend()
-            if self._refused > EVENT_BURST or len(self._outbox) > _LONGEST_BACKLOG:
+            frame, allowed = message.get("text") or "", self._allowance.spend(self._rate, EVENT_BURST)
+            self._refused = 0 if allowed else self._refused + 1
+            if self._refused > EVENT_BURST:
                 return _GONE
             try:
                 if not (event := _EVENT.match(frame)):
@@ -95,31 +86,10 @@ class Line:
                 return _GONE
             reply = await self.listener(parts) if allowed else _TOO_MANY
             if event[1]:
-                self._put(f"43{event[1]}[{_encode(reply).decode()}]")
+                self._put(b"43%b[%b]" % (event[1].encode(), _encode(reply)))
 
     def _is_for_library(self, frame: str) -> bool:
         if not frame.startswith(_CONNECT) or self._greeted:
             return frame in (_PONG, _DISCONNECT)
         self._greeted = True
         return frame == _CONNECT or isinstance(msgspec.json.decode(frame[len(_CONNECT) :]), dict)
-
-    def _spend(self) -> bool:
-        now = time.monotonic()
-        if self._spent_until > now + EVENT_BURST * self._cost:
-            self._refused += 1
-            return False
-        self._spent_until, self._refused = max(self._spent_until, now) + self._cost, 0
-        return True
-
-    def _put(self, frame: str) -> None:
-        self._outbox.append(frame)
-        if self._writer is None:
-            self._writer = asyncio.create_task(self._write())
-
-    async def _write(self) -> None:
-        # Either is how a web server says that the socket has closed, which `receive` reports as well.
-        with suppress(OSError, RuntimeError):
-            while self._outbox:
-                await self._send({"type": "websocket.send", "text": self._outbox.pop(0)})
-        self._outbox.clear()
-        self._writer = None

@@ -2,7 +2,8 @@
 
 import hmac
 import time
-from collections import deque
+from array import array
+from collections import defaultdict, deque
 from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
@@ -20,7 +21,7 @@ from matchmaking.lobby import Sitter
 from server.participants import may_play
 from server.play.reporting import read_reported
 from server.play.roll import has_unseen_rulings
-from server.rates import network
+from server.rates import Allowance, network
 from store import accounts
 from store.members import change_member, with_twin
 from store.projects import Project, project_by_key
@@ -69,6 +70,7 @@ class Session(Sitter):
     partners: deque[int] = field(default_factory=lambda: deque(maxlen=_RECENT_PARTNERS))
     # Ids of the texts of the entry tests taken on this connection.
     tested: set[str] = field(default_factory=set)
+    allowances: defaultdict[str, Allowance] = field(default_factory=lambda: defaultdict(Allowance))
     opened_at: float = field(default_factory=time.time)
 
 
@@ -108,7 +110,8 @@ def open_session(db: Connection, sid: str, hello: Hello, token: str, address: st
         circle=owner.voice or accounts.pseudonym(owner.id),
         guest=player.guest,
         admitted=owner.admitted or member.admitted or not project.settings.entry_test,
-        seen=subjects_seen(db, member_id),
+        # A set would take ten times the memory, and this grows with every round.
+        seen=array("q", subjects_seen(db, member_id)),
         won=db.scalar(select(func.sum(seats.c.points)).where(seats.c.member_id == member_id)) or 0,
         arrived=points_arrived(db, [member_id]).get(member_id, 0),
         away=News(points=points or 0, away=agreed),

@@ -28,6 +28,7 @@ from server.play.library import Library
 from server.play.lines import LARGEST_MESSAGE, Line
 from server.play.meter import Meter
 from server.play.sessions import Session, note_visit, open_session
+from server.play.wire import EXTENSION
 from server.rates import Rates, network
 from server.tasks import Tasks
 from store.accounts import current_signins, hash_token
@@ -94,7 +95,7 @@ class Sockets:
         # A `sid` would attach it to another socket's session.
         if scope["path"] != PATH or b"sid" in scope["query_string"] or not room or self.draining:
             return await send({"type": "websocket.close"})
-        line = Line(receive, send, self._speed)
+        line = Line(scope["extensions"][EXTENSION]["wire"], receive, send, self._speed)
         self._open_at[place] += 1
         try:
             await self._server.handle_request({**scope, "line": line}, line.receive, line.send)
@@ -126,7 +127,7 @@ class Sockets:
         self.draining = True
         with suppress(TimeoutError):
             async with asyncio.timeout(_DRAIN_SECONDS):
-                while self._under_way or any(line.is_sending for line in self._lines.values()):
+                while self._under_way:
                     await asyncio.sleep(0.01)
 
     async def library(self, project_id: int) -> Library:
@@ -188,7 +189,9 @@ class Sockets:
         try:
             if not 0 < len(parts) <= 2 or (event := EVENTS.get(name := _NAME.decode(parts[0]))) is None:
                 raise Refusal(f"Send one of the events {', '.join(EVENTS)}, with one message.")
-            if event.per_minute and not self._rates.allow_here(name, session.seat.member_id, event.per_minute):
+            if event.per_minute and not session.allowances[name].spend(
+                event.per_minute / 60 * self._speed, event.per_minute
+            ):
                 raise Refusal("You have done that too often. Wait a minute.")
             message = event.decoder.decode(parts[1] if len(parts) > 1 else b"{}")
             reply = await event.handler(self._halls.open[session.project_id], session, message) or _OK

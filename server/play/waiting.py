@@ -135,7 +135,7 @@ class WaitingRoom:
 
     def _send_guest(self, guest_id: int, worker: str, host_id: int) -> None:
         guest, _, code = place = self._take_out(guest_id)
-        sitter = Sitter(guest.seat, guest.circle, guest.seen, guest.sees_screened)
+        sitter = Sitter(guest.seat, guest.circle, list(guest.seen), guest.sees_screened)
         self._peers.post(Invite(self._project_id, host_id, code, sitter), worker)
         self._replies[guest_id] = asyncio.Event()
         self._tasks.start(self._await_host(place, host_id))

@@ -69,10 +69,10 @@ class ServerProcess:
             raise Refusal(f"The server died of signal {-code} before the simulation was over.")
         raise Refusal(f"The server died with exit code {code}: {self._last_words()}")
 
-    def usage(self) -> Usage:
+    def usage(self, *, children: bool = True) -> Usage:
         """Of all its processes together, including the CPU of those that have ended."""
         cpu, rss = 0.0, 0
-        for process in (self._root, *self._find_children()):
+        for process in (self._root, *(self._find_children() if children else ())):
             with suppress(psutil.NoSuchProcess), process.oneshot():
                 times = process.cpu_times()
                 cpu += times.user + times.system + times.children_user + times.children_system

@@ -72,10 +72,11 @@ payouts = Table(
     "payouts",
     metadata,
     owner("move_id", "moves.id", primary_key=True),
-    owner("member_id", "members.id", index=True),
+    owner("member_id", "members.id"),
     required("points", Integer),
     required("at", Double),
     required("revision", BigInteger, index=True),
+    Index(None, "member_id", "points"),
 )
 
 # Each answer against its text's labels, once those are known. The columns from `hits` on are those of a Grade.

@@ -584,7 +584,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["move_id"], ["moves.id"], name="fk_payouts_move_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("move_id", name="pk_payouts"),
     )
-    op.create_index("ix_payouts_member_id", "payouts", ["member_id"], unique=False)
+    op.create_index("ix_payouts_member_id_points", "payouts", ["member_id", "points"], unique=False)
     op.create_index("ix_payouts_revision", "payouts", ["revision"], unique=False)
     op.create_table(
         "reports",
