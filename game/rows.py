@@ -18,6 +18,12 @@ _END_SEAT = update(seats).where(
     seats.c.match_id == bindparam("match"), seats.c.seat == bindparam("place"), seats.c.ended_at.is_(None)
 )
 _ADMIT = update(members).where(members.c.id == bindparam("member")).values(admitted=True)
+_LATEST = select(seats.c.match_id).where(seats.c.member_id == bindparam("member"))
+_LATEST = _LATEST.order_by(seats.c.ended_at.is_not(None), seats.c.match_id.desc()).limit(1)
+_SUBJECT = func.coalesce(moves.c.text_id, -moves.c.duplicate_id)
+_SEEN = select(_SUBJECT).where(
+    moves.c.member_id == bindparam("member"), moves.c.kind != "skipped", _SUBJECT.is_not(None)
+)
 DEAL = msgspec.json.Decoder(Deal)
 ANSWER = msgspec.json.Decoder(Answer)
 
@@ -101,8 +107,7 @@ def read_match(db: Connection, match_id: str) -> Match:
 
 
 def latest_match(db: Connection, member_id: int) -> str | None:
-    query = select(seats.c.match_id).where(seats.c.member_id == member_id)
-    return db.scalars(query.order_by(seats.c.ended_at.is_not(None), seats.c.match_id.desc()).limit(1)).first()
+    return db.scalars(_LATEST, {"member": member_id}).first()
 
 
 def daily_match(db: Connection, member_id: int, since: float) -> str | None:
@@ -127,9 +132,4 @@ def texts_in_play(db: Connection, project_id: int) -> set[int]:
 
 
 def subjects_seen(db: Connection, member_id: int) -> set[int]:
-    subject = func.coalesce(moves.c.text_id, -moves.c.duplicate_id)
-    return set(
-        db.scalars(
-            select(subject).where(moves.c.member_id == member_id, moves.c.kind != "skipped", subject.is_not(None))
-        )
-    )
+    return set(db.scalars(_SEEN, {"member": member_id}))

@@ -3,8 +3,6 @@
 import time
 from ipaddress import IPv6Address, IPv6Network
 
-from limits import RateLimitItemPerMinute
-
 from server.cluster.relay import Relay
 from store.accounts import hash_token
 
@@ -16,8 +14,7 @@ class Rates:
 
     async def allow(self, what: str, who: str | int, per_minute: int) -> bool:
         """Counts one more over all workers, and says whether that is within the limit."""
-        limit = RateLimitItemPerMinute(max(round(per_minute * self._speed), 1))
-        return await self._relay.hit(limit, what, hash_token(repr(who)))
+        return await self._relay.hit(hash_token(repr((what, who))), max(round(per_minute * self._speed), 1))
 
 
 class Allowance:

@@ -1,6 +1,5 @@
 """Running the server: in this process, or in several that share its port."""
 
-import gc
 import logging
 import socket
 from functools import partial
@@ -60,8 +59,4 @@ def serve(settings: Settings, listener: socket.socket, workers: int) -> None:
 
 def _start_worker(settings: Settings) -> ASGIApp:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
-    app = create_app(settings, connect(settings.database_url))
-    # With thousands of players, the default collector's full passes stall the loop for seconds.
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
-    return app
+    return create_app(settings, connect(settings.database_url))

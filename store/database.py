@@ -49,7 +49,7 @@ def connect(url: str) -> Engine:
 
 def _tune_sqlite(connection: sqlite3.Connection, _: object) -> None:
     # FULL: an acknowledged answer must outlast a power cut too.
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "cache_size=-32000"):
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "cache_size=-4000"):
         connection.execute(f"PRAGMA {pragma}")
 
 

@@ -60,6 +60,7 @@ class Invite(ForHall):
 class Replied(ForHall):
     """To the guest's worker, which reads from the database whether there is a match."""
 
+    host_id: int
     guest_id: int
 
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import itemgetter
 
 import msgspec
-from limits import RateLimitItem
+from limits import RateLimitItemPerMinute
 from limits.aio.storage import RedisStorage
 from limits.aio.strategies import FixedWindowRateLimiter
 from redis.asyncio import BlockingConnectionPool, Redis
@@ -68,13 +68,13 @@ class RedisRelay(Relay):
             self._outbox.append((self._prefix + (to or "all"), note))
             self._has_post.set()
 
-    async def hit(self, limit: RateLimitItem, *key: str) -> bool:
+    async def hit(self, key: str, per_minute: int) -> bool:
         """Without Redis, each worker counts for itself."""
-        within = await super().hit(limit, *key)
+        within = await super().hit(key, per_minute)
         if within and self._is_up:
             with suppress(*_FAULTS):
                 async with asyncio.timeout(_PATIENCE):
-                    return await self._shared.hit(limit, *key)
+                    return await self._shared.hit(RateLimitItemPerMinute(per_minute), key)
         return within
 
     async def _receive(self, hear: Hear) -> None:

@@ -2,16 +2,16 @@
 
 import asyncio
 import secrets
+import time
+from collections import Counter
 from collections.abc import Callable
-
-from limits import RateLimitItem
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 
 from server.cluster.notes import Note
 
 # Is given the sender's name.
 Hear = Callable[[str, Note], None]
+
+_STARTED = time.monotonic()
 
 
 class Relay:
@@ -20,7 +20,8 @@ class Relay:
     def __init__(self, beside: "Relay | None" = None) -> None:
         self.name = secrets.token_hex(6)
         self._listeners: dict[str, Hear] = beside._listeners if beside else {}
-        self._limiter: FixedWindowRateLimiter = beside._limiter if beside else FixedWindowRateLimiter(MemoryStorage())
+        # By minute. The `limits` package's own store in memory goes over all its keys a hundred times a second.
+        self._hits: dict[int, Counter[str]] = beside._hits if beside else {}
 
     async def listen(self, hear: Hear) -> None:
         """Until it is cancelled."""
@@ -36,9 +37,13 @@ class Relay:
             if to in (None, name):
                 asyncio.get_running_loop().call_soon(hear, self.name, note)
 
-    async def hit(self, limit: RateLimitItem, *key: str) -> bool:
+    async def hit(self, key: str, per_minute: int) -> bool:
         """Counts one more for all workers together, and says whether that is within the limit."""
-        return self._limiter.hit(limit, *key)
+        if (minute := int((time.monotonic() - _STARTED) // 60)) not in self._hits:
+            self._hits.clear()
+            self._hits[minute] = Counter()
+        self._hits[minute][key] += 1
+        return self._hits[minute][key] <= per_minute
 
 
 def open_relay(redis_url: str, *, self_signed: bool = False) -> Relay:

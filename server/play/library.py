@@ -28,7 +28,7 @@ from store.projects import Project, project_by_id
 from store.revisions import read_head
 from store.tables import payouts
 
-_SPARE_TEXTS = 128
+_SPARE_TEXTS, _MOST_AT_ONCE = 128, 2000
 
 
 class Tidings(Struct):
@@ -62,6 +62,7 @@ class Library:
         self.revision = self._tagging_revision = 0
         # Where in the seeded order fresh texts go on, by whether they are screened. None when they have run out.
         self._draws: dict[bool, int | None] = {}
+        self._demand = 0
 
     async def follow(self) -> Tidings:
         """Takes in what has changed in the database."""
@@ -107,10 +108,16 @@ class Library:
             shelf = self.dealer.fresh_screened if screened else self.dealer.fresh
             return len(shelf) < wanted and self._draws.get(screened, -1) is not None
 
-        while is_short():
-            async with self._lock:
-                if (draw := self._draws.get(screened, -1)) is not None:
-                    read = await self._database.run(read_fresh, self.project, draw, wanted + _SPARE_TEXTS, screened)
-                    stocks, self._draws[screened] = read
-                    for stock in stocks:
-                        self.dealer.add(stock)
+        self._demand += wanted
+        try:
+            while is_short():
+                async with self._lock:
+                    # Whoever had the lock before may have read enough. One read serves all who wait.
+                    if is_short() and (draw := self._draws.get(screened, -1)) is not None:
+                        count = min(self._demand, _MOST_AT_ONCE) + _SPARE_TEXTS
+                        read = await self._database.run(read_fresh, self.project, draw, count, screened)
+                        stocks, self._draws[screened] = read
+                        for stock in stocks:
+                            self.dealer.add(stock)
+        finally:
+            self._demand -= wanted

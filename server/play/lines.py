@@ -38,7 +38,7 @@ class Line:
         self.greet: Callable[[], None] | None = None
         self._receive = receive
         self._send = send
-        self._put = wire.put
+        self._wire = wire
         self._rate = EVENTS_PER_SECOND * speed
         self._allowance = Allowance()
         self._refused = 0
@@ -47,15 +47,16 @@ class Line:
     def emit(self, event: str, message: msgspec.Struct | None) -> None:
         """A snapshot makes up for what comes too early."""
         if self._is_open:
-            self._put(b"42" + _encode((event, message)))
+            self._wire.put(b"42" + _encode((event, message)))
 
     async def send(self, message: Message) -> None:
         """Socket.IO's own frames, in order with ours."""
         if message["type"] != "websocket.send":
             return await self._send(message)
-        self._put((frame := message["text"]).encode())
+        self._wire.put((frame := message["text"]).encode())
         if frame.startswith(_CONNECT) and self.greet:
             self._is_open = True
+            self._wire.forget_handshake()
             self.greet()
         return None
 
@@ -86,7 +87,7 @@ class Line:
                 return _GONE
             reply = await self.listener(parts) if allowed else _TOO_MANY
             if event[1]:
-                self._put(b"43%b[%b]" % (event[1].encode(), _encode(reply)))
+                self._wire.put(b"43%b[%b]" % (event[1].encode(), _encode(reply)))
 
     def _is_for_library(self, frame: str) -> bool:
         if not frame.startswith(_CONNECT) or self._greeted:

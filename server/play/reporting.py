@@ -2,7 +2,7 @@
 
 import time
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
 from corpus.errors import Refusal
 from game.masking import Reported
@@ -22,6 +22,8 @@ HOLDS_A_PLAYER, HOLDS_AN_ADDRESS = 5, 50
 _TEXTS_A_HOLD = 10
 REPORTS_TO_HOLD_AGAIN = 3
 _TEXTS_SEARCHED = 200
+_REPORTED = select(cases.c.member_id, cases.c.entity_id, reports.c.about, reports.c.quote).join_from(reports, cases)
+_REPORTED = _REPORTED.where(reports.c.member_id == bindparam("member"))
 
 
 def file(db: Connection, project_id: int, by: int, report: Report, subject: Subject) -> Reported:
@@ -41,8 +43,7 @@ def file(db: Connection, project_id: int, by: int, report: Report, subject: Subj
 
 
 def read_reported(db: Connection, member_id: int) -> Reported:
-    query = select(cases.c.member_id, cases.c.entity_id, reports.c.about, reports.c.quote).join_from(reports, cases)
-    rows = db.execute(query.where(reports.c.member_id == member_id)).all()
+    rows = db.execute(_REPORTED, {"member": member_id}).all()
     return Reported(
         members={row.member_id for row in rows if row.member_id},
         entities={row.entity_id for row in rows if row.entity_id and row.about == "entity"},

@@ -3,7 +3,7 @@
 import hmac
 import time
 from array import array
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
@@ -34,7 +34,16 @@ Send = Callable[[str, str, Struct | None], None]
 
 _RECENT_PARTNERS = 3
 _RULED = ("muted", "unranked", "excluded")
-_NOTE_VISIT = update(members).where(members.c.id == bindparam("member"))
+# Built once, since building a statement costs more than running it.
+_CHANGE_MEMBER = update(members).where(members.c.id == bindparam("member"))
+_MEMBER = select(members).filter_by(player_id=bindparam("player"), project_id=bindparam("project"))
+_IS_NEWS = (payouts.c.at > bindparam("since")) & (payouts.c.points > 0)
+_POINTS = select(
+    func.count().filter(_IS_NEWS),
+    func.sum(payouts.c.points).filter(_IS_NEWS),
+    func.sum(payouts.c.points),
+    select(func.sum(seats.c.points)).filter_by(member_id=bindparam("member")).scalar_subquery(),
+).where(payouts.c.member_id == bindparam("member"))
 
 
 class Terms(NamedTuple):
@@ -67,10 +76,14 @@ class Session(Sitter):
     terms: Terms
     reported: Reported
     unseen_rulings: bool
-    partners: deque[int] = field(default_factory=lambda: deque(maxlen=_RECENT_PARTNERS))
+    partners: tuple[int, ...] = ()
     # Ids of the texts of the entry tests taken on this connection.
     tested: set[str] = field(default_factory=set)
     allowances: defaultdict[str, Allowance] = field(default_factory=lambda: defaultdict(Allowance))
+
+    def meet(self, member_id: int) -> None:
+        self.partners = (*self.partners, member_id)[-_RECENT_PARTNERS:]
+
     opened_at: float = field(default_factory=time.time)
 
 
@@ -80,26 +93,23 @@ def open_session(db: Connection, sid: str, hello: Hello, token: str, address: st
     project, player = project_by_key(db, hello.project), accounts.signed_in(db, token)
     if project is None or player is None or not may_play(db, project, player):
         return None
-    owner = db.execute(
-        select(members).where(members.c.player_id == player.id, members.c.project_id == project.id)
-    ).first()
+    owner = member = db.execute(_MEMBER, {"player": player.id, "project": project.id}).first()
     if owner and owner.banned:
         raise Refusal("banned")
-    if owner is None or owner.notice_version != project.settings.notice_version:
+    if owner is None or member is None or owner.notice_version != project.settings.notice_version:
         return None
-    member_id = owner.id
     # A participant is one player, so their second tab takes the game over.
     if hello.elsewhere == "second-player" and not project.settings.participants_only:
         player = accounts.twin_of(db, player) or accounts.create_guest(db, guest_name(Random()), twin_of=player.id)
-        member_id = accounts.join(db, player, project.id, project.settings.notice_version)
-    member = db.execute(select(members).where(members.c.id == member_id)).one()
+        accounts.join(db, player, project.id, project.settings.notice_version)
+        member = db.execute(_MEMBER, {"player": player.id, "project": project.id}).one()
+    member_id = member.id
     # A second tab that is new has yet to get the rulings on its owner.
     if any(getattr(owner, name) and not getattr(member, name) for name in _RULED):
         change_member(db, owner.id, **{name: getattr(owner, name) for name in _RULED})
     if member.address != (hashed := hash_address(project, address)):
-        db.execute(update(members).where(members.c.id == member_id).values(address=hashed))
-    since = select(func.count(), func.sum(payouts.c.points)).where(payouts.c.member_id == member_id)
-    agreed, points = db.execute(since.where(payouts.c.at > (member.seen_at or 0), payouts.c.points > 0)).one()
+        db.execute(_CHANGE_MEMBER, {"member": member_id, "address": hashed})
+    agreed, points, arrived, won = db.execute(_POINTS, {"member": member_id, "since": member.seen_at or 0}).one()
     return Session(
         sid=sid,
         tab=hello.tab,
@@ -112,15 +122,16 @@ def open_session(db: Connection, sid: str, hello: Hello, token: str, address: st
         admitted=owner.admitted or member.admitted or not project.settings.entry_test,
         # A set would take ten times the memory, and this grows with every round.
         seen=array("q", subjects_seen(db, member_id)),
-        won=db.scalar(select(func.sum(seats.c.points)).where(seats.c.member_id == member_id)) or 0,
-        arrived=points_arrived(db, [member_id]).get(member_id, 0),
+        won=won or 0,
+        arrived=arrived or 0,
         away=News(points=points or 0, away=agreed),
         latest_match=latest_match(db, member_id),
         revision=revision,
         terms=terms_of(project),
         sees_screened=owner.sees_screened,
         reported=read_reported(db, member_id),
-        unseen_rulings=has_unseen_rulings(db, member_id),
+        # A ruling gives its member a revision.
+        unseen_rulings=bool(owner.revision) and has_unseen_rulings(db, member_id),
     )
 
 
@@ -147,7 +158,7 @@ def befriend(db: Connection, host: Session, guest: Sitter) -> None:
 
 
 def note_visit(member_id: int) -> Write:
-    return _NOTE_VISIT, {"member": member_id, "seen_at": time.time()}
+    return _CHANGE_MEMBER, {"member": member_id, "seen_at": time.time()}
 
 
 def points_arrived(db: Connection, member_ids: list[int]) -> dict[int, int]:

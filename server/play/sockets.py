@@ -22,6 +22,7 @@ from server.accounts.signins import COOKIE
 from server.cluster.notes import ForHall, Note, SignedOut
 from server.cluster.peers import BEAT_SECONDS, Peers
 from server.database import Database
+from server.garbage import collect_garbage
 from server.play.hall import Hall
 from server.play.halls import Halls
 from server.play.library import Library
@@ -118,6 +119,7 @@ class Sockets:
 
     def start(self) -> None:
         self._halls.start()
+        self._tasks.start(collect_garbage())
         self._tasks.start(self._peers.listen(self._hear))
         self._tasks.every(BEAT_SECONDS, self._peers.beat)
         self._tasks.every(_SIGNIN_SECONDS, self._check_signins)

@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
+from itertools import permutations
 
 from sqlalchemy.exc import IntegrityError, SQLAlchemyError
 
@@ -51,8 +52,9 @@ class Usher:
         ours = [each for each in sitters if isinstance(each, Session)]
         if deal := await self._seating.match(sitters):
             await self._referee.start(deal)
-            for session in ours:
-                session.partners.extend(each.seat.member_id for each in sitters if each is not session)
+            for one, other in permutations(sitters, 2):
+                if isinstance(one, Session):
+                    one.meet(other.seat.member_id)
         elif len(sitters) > 1:
             # Each may still have texts that the other has seen.
             for session in ours:

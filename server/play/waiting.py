@@ -96,13 +96,13 @@ class WaitingRoom:
             host = self._sessions[note.host_id]
             start = self._start_friends(host, note.guest) if note.code else self._usher.start([host, note.guest])
             await self._usher.attend([host], start)
-        self._peers.post(Replied(self._project_id, note.guest.seat.member_id), worker)
+        self._peers.post(Replied(self._project_id, note.host_id, note.guest.seat.member_id), worker)
 
     async def hear_reply(self, note: Replied) -> None:
         if waiter := self._replies.get(note.guest_id):
             waiter.set()
         elif note.guest_id in self:
-            await self._await_host(self._take_out(note.guest_id), None)
+            await self._await_host(self._take_out(note.guest_id), note.host_id)
 
     def join_circle(self, note: Befriended, *sitters: Sitter) -> None:
         for each in [*sitters, *(each for each in self._sessions.values() if each.circle == note.circle)]:
@@ -140,7 +140,7 @@ class WaitingRoom:
         self._replies[guest_id] = asyncio.Event()
         self._tasks.start(self._await_host(place, host_id))
 
-    async def _await_host(self, place: tuple[Session, Ticket | None, str], host_id: int | None) -> None:
+    async def _await_host(self, place: tuple[Session, Ticket | None, str], host_id: int) -> None:
         """The database says whether a match came of it. If none did, the guest has their place back."""
         guest, ticket, code = place
         guest_id = guest.seat.member_id
@@ -154,7 +154,7 @@ class WaitingRoom:
             finally:
                 self._replies.pop(guest_id, None)
                 if self._referee.is_playing(guest_id):
-                    guest.partners.extend([host_id] if host_id else [])
+                    guest.meet(host_id)
                 elif self._sessions.get(guest_id) is guest and ticket:
                     self.tickets[guest_id] = ticket
                     self._tasks.later(ticket.until - time.time() + 0.005, self._pair)

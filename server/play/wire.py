@@ -26,6 +26,12 @@ class Wire(WebSocketsSansIOProtocol):
         super().send_receive_event_to_app()
         self.read_paused &= not keeps_up
 
+    def forget_handshake(self) -> None:
+        """Its headers are a tenth of a socket's memory."""
+        self.request.headers.clear()
+        self.response.headers.clear()
+        self.scope["headers"] = []
+
     def put(self, text: bytes) -> None:
         """Never waits, so that a slow reader holds up nobody else. One turn of the loop makes one write."""
         if self.conn.state is State.OPEN and not self.close_sent:

@@ -3,7 +3,6 @@
 import asyncio
 
 import pytest
-from limits import RateLimitItemPerMinute
 
 from corpus.records import Answer, Mention
 from game.deal import Move
@@ -57,9 +56,8 @@ async def test_notes_reach_one_worker_or_all_whole_and_in_order(relays, run):
 
 async def test_a_rate_limit_counts_all_workers_together(relays, run):
     await listen(relays, run)
-    limit = RateLimitItemPerMinute(4)
-    assert [await relay.hit(limit, "ada") for relay in relays * 2] == [True] * 4 + [False] * 2
-    assert await relays[0].hit(limit, "bob")
+    assert [await relay.hit("ada", 4) for relay in relays * 2] == [True] * 4 + [False] * 2
+    assert await relays[0].hit("bob", 4)
 
 
 async def test_workers_learn_who_is_where_even_if_the_notes_were_lost(relays, run):
@@ -92,8 +90,8 @@ async def test_workers_learn_who_is_where_even_if_the_notes_were_lost(relays, ru
 
 async def test_a_relay_outlives_its_redis(redis, run):
     relay = open_relay(redis.url)
-    heard, limit = await listen([relay], run), RateLimitItemPerMinute(1)
+    heard = await listen([relay], run)
     redis.stop()
-    assert [await relay.hit(limit, "ada") for _ in range(2)] == [True, False]
+    assert [await relay.hit("ada", 1) for _ in range(2)] == [True, False]
     redis.start()
     await until(lambda: relay.post(Departed(1)) or heard()[0])
