@@ -1,30 +1,15 @@
 """Time and memory to import and export a big file during play: `python -m bench.files [POSTS] [FORMAT]...`."""
 
 import asyncio
-import csv
-import json
 import sys
 import time
 from pathlib import Path
-from random import Random
 from tempfile import TemporaryDirectory
 
+from bench.generating import write_posts
 from bench.measure import run_byname
 from tests.players import Tab
 from tests.site import Site
-
-_WORDS = ("Oslo", "wins", "again", "and", "Ada", "met", "the", "Hoosiers", "at", "NASA", "today", "🎉", "so,", "#news")
-
-
-def write_posts(path: Path, count: int, format: str) -> None:
-    random = Random(0)
-    posts = ((str(10**18 + 7919 * n), " ".join(random.choices(_WORDS, k=16))) for n in range(count))
-    with path.open("w", encoding="utf-8", newline="") as out:
-        if format == "csv":
-            out.write("id,text\r\n")
-            csv.writer(out).writerows(posts)
-        else:
-            out.writelines(json.dumps({"id": text_id, "text": words}) + "\n" for text_id, words in posts)
 
 
 async def beside_a_match(site: Site, tab: Tab, *arguments: str) -> str:

@@ -1,25 +1,26 @@
-"""How well the KB is searched, and what a big one costs: python -m bench.kb TWEEKI [--aliases N] [--postgres URL]"""
+"""How well the KB is searched, and what a big one costs.
+
+python -m bench.kb_search TWEEKI [--aliases N] [--postgres URL]
+"""
 
 import argparse
 import asyncio
 import json
 import os
 import resource
-import secrets
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from itertools import accumulate
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 from statistics import mean, median
 from tempfile import TemporaryDirectory
 
 import psutil
-from sqlalchemy import make_url
 
+from bench.generating import invent_names
+from bench.measure import scratch_database
 from corpus.formats import read_texts
 from corpus.tokens import Tokens
 from game.messages import Search
@@ -27,7 +28,6 @@ from kb.catalog import Catalog, read_changes
 from kb.hints import suggest
 from kb.search import search
 from server.importing import import_texts
-from store.database import connect
 from store.revisions import next_revision
 from tests.players import Tab
 from tests.site import Site
@@ -67,19 +67,15 @@ def quality(folder, tweeki):
 
 
 def generate(path, count):
-    """Writes entities whose words are as unevenly common as real names', and returns some of their aliases."""
-    random = Random(0)
-    syllables = [a + b + c for a in ["", *"bcdfghjklmnprstvwz"] for b in "aeiou" for c in ["", "", *"lnrs"]]
-    words = ["".join(random.choices(syllables, k=random.randint(2, 4))).title() for _ in range(count // 3)]
-    weights = list(accumulate(1 / (rank + 20) for rank in range(len(words))))
-    written, some = 0, []
+    """Writes entities with so many aliases in all, and returns some of those."""
+    random, written, some = Random(0), 0, []
     with path.open("w") as out:
-        while written < count:
-            first, middle, last, other = random.choices(words, cum_weights=weights, k=4)
-            aliases = [f"{first} {middle} {last}", other, f"{last} of {other}"][: random.randint(0, 3)]
-            out.write(json.dumps({"name": f"{first} {last}", "description": str(written), "aliases": aliases}) + "\n")
+        for name, aliases in invent_names(random, count // 3):
+            if written >= count:
+                break
+            out.write(json.dumps({"name": name, "description": str(written), "aliases": aliases}) + "\n")
             written += 1 + len(aliases)
-            some.append(random.choice([f"{first} {last}", *aliases]))
+            some.append(random.choice([name, *aliases]))
     return random.choices(some, k=QUERIES)
 
 
@@ -168,17 +164,6 @@ def scale(folder, url, names, tweeki):
             figures["CPU of a search, median and p99"] = spread([*cpu_of(lambda q: search(catalog, q), queries)])
             figures["CPU of a post's hints, median and p99"] = spread([*cpu_of(lambda p: suggest(catalog, p), posts)])
     return figures
-
-
-@contextmanager
-def scratch_database(server: str) -> Iterator[str]:
-    name = f"byname_bench_{secrets.token_hex(6)}"
-    with connect(server).connect().execution_options(isolation_level="AUTOCOMMIT") as admin:
-        admin.exec_driver_sql(f"CREATE DATABASE {name}")
-        try:
-            yield make_url(server).set(database=name).render_as_string(hide_password=False)
-        finally:
-            admin.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def show(database, count, figures):
