@@ -11,11 +11,13 @@ from sqlalchemy import Connection, Engine, bindparam, delete, func, select, upda
 from scoring.consensus import Model, infer
 from scoring.grades import Grade
 from scoring.promotion import Sighting, count_voices, find_sightings
-from server.labelling.dossiers import Dossier, is_unrevealed, read_dossiers, read_excluded
+from server.labelling.dossiers import NEW_MOVES, Dossier, is_unrevealed, open_dossiers, read_excluded
 from server.labelling.growth import Growth
 from server.labelling.outcomes import conclude
 from server.labelling.pairs import hear_votes
+from server.labelling.recall import Recall
 from server.labelling.rescoring import just_ended_with, rescore
+from server.labelling.sweeping import Sweep
 from server.statistics.tallies import tally
 from store.database import chunks, upsert
 from store.projects import project_by_id
@@ -25,11 +27,10 @@ from store.tables import grades, models, moves, payouts, projects, stale, texts
 _MOST_MOVES = 2000
 # Few enough that new answers do not wait long behind them.
 _MOST_STALE = 500
+# In a batch with so many new moves, finished texts that a refit has outdated get only a little time.
+_BUSY, _OUTDATED_IF_BUSY = 100, 20
 
-_NEW_MOVES = select(moves.c.id, moves.c.text_id, moves.c.duplicate_id, moves.c.kind, moves.c.match_id).where(
-    moves.c.id > bindparam("after")
-)
-_NEW_MOVES = _NEW_MOVES.order_by(moves.c.id).limit(_MOST_MOVES)
+_NEW_MOVES = NEW_MOVES.order_by(moves.c.id).limit(_MOST_MOVES)
 _STALE = select(stale.c.text_id).order_by(stale.c.text_id).limit(_MOST_STALE)
 _SAVE_TEXT = update(texts).where(texts.c.id == bindparam("text"))
 
@@ -38,9 +39,12 @@ class Labeller:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._models: dict[int, tuple[float | None, Model]] = {}
+        self._recall, self._sweep = Recall(), Sweep()
+        # How many new moves it has labelled.
+        self.moves = 0
 
     def catch_up(self) -> None:
-        """Until every move stored so far, and every stale text, is in the labels."""
+        """Until every move stored so far, and every stale or outdated text, is in the labels."""
         with self._engine.connect() as db:
             goal = db.scalar(select(func.max(moves.c.id))) or 0
         while self.step(goal):
@@ -52,11 +56,15 @@ class Labeller:
             revision, last_move = read_head(db)
             news = db.execute(_NEW_MOVES, {"after": last_move}).all() if goal is None or last_move < goal else []
             stale_ids = db.scalars(_STALE).all()
-            if not news and not stale_ids:
+            most = _OUTDATED_IF_BUSY if len(news) >= _BUSY and goal is None else _MOST_STALE
+            outdated = self._sweep.outdated(db, most - len(stale_ids))
+            if not news and not stale_ids and not outdated:
                 return False
             answers = Counter(move.text_id for move in news if move.kind == "answer")
+            text_ids = {move[-1] for move in news if move[-1]}.union(stale_ids, outdated)
+            excluded = read_excluded(db)
             by_project: dict[int, list[Dossier]] = {}
-            for dossier in read_dossiers(db, {move.text_id for move in news if move.text_id}.union(stale_ids)):
+            for dossier in open_dossiers(db, text_ids, self._recall.read(db, revision, text_ids, news, excluded)):
                 by_project.setdefault(dossier.project_id, []).append(dossier)
             batches = [Batch(db, each, self._model(db, id)) for id, each in by_project.items()]
 
@@ -64,13 +72,19 @@ class Labeller:
                 return True
             if stale_ids:
                 db.execute(delete(stale).where(stale.c.text_id.in_(stale_ids)))
+            if outdated:
+                # Also those in a half-answered round, which are saved without one.
+                db.execute(update(texts).where(texts.c.id.in_(outdated)).values(revision=revision + 1))
             for batch in batches:
                 batch.save(db, revision + 1, answers)
             if pair_ids := {move.duplicate_id for move in news if move.duplicate_id}:
                 pay(db, hear_votes(db, pair_ids, partial(self._model, db)), revision + 1)
-            if news and (excluded := read_excluded(db)):
+            if news and excluded:
                 rescore(db, just_ended_with(db, {move.match_id for move in news}, excluded), excluded)
             db.commit()
+        self.moves += len(news)
+        for batch in batches:
+            batch.remember(self._recall, revision + 1)
         return goal is not None or len(news) == _MOST_MOVES or len(stale_ids) == _MOST_STALE
 
     def _model(self, db: Connection, project_id: int) -> Model:
@@ -97,6 +111,7 @@ class Batch:
         self.payouts: list[dict[str, Any]] = []
         self._grades: list[dict[str, Any]] = []
         self._ungraded: list[int] = []
+        self._out_of_play: set[int] = set()
 
         verdicts = dict(zip((d.text_id for d in dossiers), infer(model, [d.case for d in dossiers]), strict=True))
         # What the KB and the dealer learn, players can see. So they wait until a half-answered round is revealed.
@@ -115,6 +130,8 @@ class Batch:
                 continue
             outcome = conclude(dossier, verdict, found, self.growth, model, project.settings)
             brief = msgspec.json.encode(outcome.brief) if outcome.brief else None
+            if brief is None:
+                self._out_of_play.add(dossier.text_id)
             labels = msgspec.json.encode(outcome.labels)
             row |= tally(dossier, outcome)
             self.rows.append(row | {"labels": labels, "status": outcome.status, "brief": brief})
@@ -137,6 +154,12 @@ class Batch:
         if heard := sum(answers[dossier.text_id] for dossier in self._dossiers):
             db.execute(update(projects).where(projects.c.id == self._project.id).values(heard=projects.c.heard + heard))
         self.growth.save(db, revision)
+
+    def remember(self, recall: Recall, revision: int) -> None:
+        in_play = (each for each in self._dossiers if each.text_id not in self._out_of_play)
+        paid = {row["move_id"]: row["points"] for row in self.payouts}
+        digests = {row["move_id"]: row["digest"] for row in self._grades} | dict.fromkeys(self._ungraded)
+        recall.keep(revision, in_play, paid, digests)
 
 
 def _redirected(sightings: list[Sighting], dossier: Dossier) -> list[Sighting]:

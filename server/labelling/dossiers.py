@@ -2,9 +2,9 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -45,11 +45,11 @@ _MOVES = select(
     .outerjoin(payouts, payouts.c.move_id == moves.c.id)
     .outerjoin(grades, grades.c.move_id == moves.c.id)
 )
+NEW_MOVES = _MOVES.add_columns(moves.c.duplicate_id, moves.c.text_id).where(moves.c.id > bindparam("after"))
 _EXCLUDED = select(members.c.id).where(members.c.excluded)
-_NOTHING: Set[str] = frozenset()
 
 
-class Heard(NamedTuple):
+class Heard(Struct, gc=False):
     """One move on a text or on a pair of entities. An excluded member's has no answer, and reads as `skipped`."""
 
     answer: Answer | None
@@ -64,6 +64,8 @@ class Heard(NamedTuple):
     paid: int | None
     digest: int | None
     excluded: bool = False
+    # Muted or excluded.
+    hushed: bool = False
 
     def graded(self, grade: Grade) -> dict[str, Any]:
         """The row that holds this grade, or an empty one if it is stored."""
@@ -119,36 +121,50 @@ def read_moves(
     excluded = read_excluded(db) | without
     query = _MOVES.add_columns(subject).where(subject.in_(bindparam("ids"))).order_by(subject, moves.c.id)
     for ids in chunks(subject_ids):
-        for stored, *fields, muted, recording_of, subject_id in db.execute(query, {"ids": ids}).all():
-            answer, ignored = ANSWER.decode(stored) if stored else None, fields[2] in excluded
-            if answer:
-                if muted or ignored:
-                    hidden[subject_id] |= words_of([answer])
-                answer = screen(answer, hidden.get(subject_id, _NOTHING), muted=muted)
-            move = Heard(answer, *fields)
-            if ignored:
-                move = move._replace(answer=None, kind="skipped", excluded=True)
-            elif recording_of in excluded:
-                move = move._replace(recorded=False)
-            heard[subject_id].append(move)
+        for row in db.execute(query, {"ids": ids}).all():
+            heard[row[-1]].append(hear(row, excluded, hidden[row[-1]]))
     return heard
 
 
+def hear(row: Sequence[Any], excluded: Set[int], hidden: set[str]) -> Heard:
+    """`hidden` are the hushed members' words in the earlier moves on its subject. This move's are added."""
+    stored, *fields, muted, recording_of = row[:13]
+    move = Heard(None, *fields)
+    move.excluded = move.member_id in excluded
+    move.hushed = muted or move.excluded
+    if stored:
+        answer = ANSWER.decode(stored)
+        if move.hushed:
+            hidden |= words_of([answer])
+        move.answer = screen(answer, hidden, muted=muted)
+    if move.excluded:
+        move.answer, move.kind = None, "skipped"
+    elif recording_of in excluded:
+        move.recorded = False
+    return move
+
+
 def read_dossiers(db: Connection, text_ids: Iterable[int], without: Set[int] = frozenset()) -> list[Dossier]:
+    text_ids = sorted(text_ids)
+    return open_dossiers(db, text_ids, read_moves(db, moves.c.text_id, text_ids, without))
+
+
+def open_dossiers(db: Connection, text_ids: Iterable[int], heard: Mapping[int, list[Heard]]) -> list[Dossier]:
     dossiers = []
     redirects_of, described = cache(partial(Redirects, db)), cache(partial(description_of, db))
     for ids in chunks(sorted(text_ids)):
-        heard = read_moves(db, moves.c.text_id, ids, without)
         for text_id, project_id, source_id, body, given, status, blind, reserved in db.execute(
             _TEXTS, {"ids": ids}
         ).all():
-            redirects = redirects_of(project_id)
+            redirects, its_moves = redirects_of(project_id), heard.get(text_id, [])
             answers = [
-                redirects.answer(unquoted(answer, project_id, described) if answer.vote else answer, body)
-                for move in heard[text_id]
+                unquoted(answer, project_id, described) if answer.vote else answer
+                for move in its_moves
                 if (answer := move.answer)
             ]
+            if redirects:
+                answers = [redirects.answer(answer, body) for answer in answers]
             reference = redirects.mentions(MENTIONS.decode(given)) if status == "reference" else None
             case = Case(source_id, body, answers, reference)
-            dossiers.append(Dossier(text_id, project_id, status, blind, reserved, case, heard[text_id], redirects))
+            dossiers.append(Dossier(text_id, project_id, status, blind, reserved, case, its_moves, redirects))
     return dossiers

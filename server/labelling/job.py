@@ -20,6 +20,10 @@ from store.database import connect
 
 # Answers wait up to this long for their labels, so that they are labelled in batches.
 TICK = 0.3
+# Above so many moves a second the wait grows: a text is then labelled once for several of its answers.
+_CROWDED, _LONGEST_TICK = 400, 1.0
+# Players' answers come first, then their labels, then fitting. Not lower, since these hold the write lock at times.
+_NICE, _FITTER_NICE = 3, 5
 
 log = logging.getLogger("byname.labelling")
 
@@ -34,8 +38,9 @@ def run() -> None:
     watcher = Watcher(engine)
     stopping = threading.Event()
     threading.Thread(target=_await_parent, args=[stopping], daemon=True).start()
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    _yield_cpu(_NICE)
+    tune_collector()
+    rested_at, labelled = time.monotonic(), 0
     fitter: BaseProcess | None = None
     while not stopping.is_set():
         try:
@@ -55,7 +60,23 @@ def run() -> None:
             log.warning("Labelling waits for the database: %s", error.args[0])
             more = False
         if not more:
-            stopping.wait(TICK)
+            stopping.wait(pause(labeller.moves - labelled, time.monotonic() - rested_at))
+            rested_at, labelled = time.monotonic(), labeller.moves
+
+
+def pause(moves: int, worked: float) -> float:
+    """The seconds to wait, after so many moves were labelled in so many seconds."""
+    return max(TICK, min(moves / _CROWDED, _LONGEST_TICK) - worked)
+
+
+def tune_collector() -> None:
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
+
+
+def _yield_cpu(steps: int) -> None:
+    if hasattr(os, "nice"):
+        os.nice(steps)
 
 
 def _await_parent(stopping: threading.Event) -> None:
@@ -64,6 +85,8 @@ def _await_parent(stopping: threading.Event) -> None:
 
 
 def _fit(url: str, project_ids: list[int]) -> None:
+    _yield_cpu(_FITTER_NICE)
+    tune_collector()
     engine = connect(url)
     since_cpu = 0.0  # starting the process is part of the cost
     for project_id in project_ids:

@@ -1,4 +1,4 @@
-"""Fitting a project's consensus model again, after which every labelled text is stale, and making amends."""
+"""Fitting a project's consensus model again, after which its texts are labelled again, and making amends."""
 
 import time
 from typing import Any
@@ -11,7 +11,9 @@ from server.labelling.batches import Labeller, pay, read_model
 from server.labelling.dossiers import read_dossiers, read_excluded
 from server.labelling.rescoring import matches_with, rescore
 from server.labelling.restating import restate_kb
+from server.labelling.sampling import MOST_ANSWERS, sample_texts
 from server.labelling.unmerging import recount_pairs
+from server.metering import Meter
 from store.database import chunks, upsert
 from store.projects import project_by_id
 from store.revisions import mark_stale, next_revision
@@ -21,6 +23,8 @@ from store.tables import members, models, moves, projects, texts
 _YOUNG, _YOUNG_GROWTH, _GROWTH, _LEAST = 5000, 1.1, 1.5, 100
 _CLOSING_TEXTS, _CLOSING_GROWTH, _CLOSING_LEAST = 60, 1.002, 10
 QUICK_TO_FIT = 25_000
+# From so many answers on, a refit changes little, and finished texts are labelled again as the job finds time.
+_MATURE = 10_000
 # A quiet project is refitted anyway after this many seconds for each answer that it has, ten minutes at least.
 _REST_PER_ANSWER, _LEAST_REST = 0.05, 600
 # Each run holds the write lock.
@@ -62,25 +66,32 @@ def refit(engine: Engine, project_id: int, since_cpu: float | None = None) -> No
     if amended:
         _work_through(engine, project_id, fit_anyway=False)
     else:
-        _fit(engine, project_id, since_cpu)
+        _fit(engine, project_id, since_cpu, routine=True)
 
 
-def _fit(engine: Engine, project_id: int, since_cpu: float | None = None) -> None:
-    started = time.process_time() if since_cpu is None else since_cpu
-    labelled = labelled_texts(project_id)
+def _fit(engine: Engine, project_id: int, since_cpu: float | None = None, *, routine: bool = False) -> None:
+    meter, labelled = Meter(engine, models, project_id, since_cpu), labelled_texts(project_id)
+    with meter.running():
+        with engine.connect() as db:
+            heard = project_by_id(db, project_id).heard
+            text_ids = sample_texts(db, project_id, MOST_ANSWERS) if heard > MOST_ANSWERS else set(db.scalars(labelled))
+            cases = [dossier.case for ids in chunks(text_ids) for dossier in read_dossiers(db, ids)]
+        data = fit(cases).to_bytes()
+    cpu_seconds = meter.unbooked()
     with engine.connect() as db:
-        heard = project_by_id(db, project_id).heard
-        text_ids = set(db.scalars(labelled))
-        cases = [dossier.case for ids in chunks(text_ids) for dossier in read_dossiers(db, ids)]
-    data = fit([case for case in cases if case.answers or case.reference is not None]).to_bytes()
-    cpu_seconds = time.process_time() - started
+        lazy = routine and heard >= _MATURE and not _is_closing(db, project_id)
+        in_doubt = select(texts.c.id).where(texts.c.project_id == project_id, texts.c.status.in_(("open", "disputed")))
+        # Read before the write lock is taken. Any that are missed thereby count as outdated.
+        urgent = db.scalars(in_doubt.where(texts.c.labels.is_not(None))).all() if lazy else []
     with engine.begin() as db:
-        next_revision(db)
-        row = {"data": data, "heard": heard, "fitted_at": time.time()}
+        revision = next_revision(db)
+        row = {"data": data, "heard": heard, "fitted_at": time.time(), "outdated_before": revision if lazy else None}
         save = upsert(db, models).values(project_id=project_id, cpu_seconds=cpu_seconds, **row)
         total = {"cpu_seconds": models.c.cpu_seconds + cpu_seconds}
         db.execute(save.on_conflict_do_update(index_elements=["project_id"], set_=row | total))
-        mark_stale(db, db.scalars(labelled).all())
+        # Some may have been deleted since.
+        still_there = (id for ids in chunks(urgent) for id in db.scalars(select(texts.c.id).where(texts.c.id.in_(ids))))
+        mark_stale(db, still_there if lazy else db.scalars(labelled).all())
 
 
 def bring_up_to_date(engine: Engine, project_id: int) -> None:

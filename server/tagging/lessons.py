@@ -12,6 +12,7 @@ from corpus.tokens import Tokens
 from kb.catalog import Catalog
 from kb.taggers import Lesson, Tagger, learn
 from kb.usage import UNTAUGHT, Usage
+from server.metering import Meter
 from store.database import upsert
 from store.settings import ProjectSettings
 from store.tables import aliases, lessons, projects, tagging, texts
@@ -59,18 +60,20 @@ def read_lesson(db: Connection, project_id: int, name: str) -> Taught | None:
 
 def teach(engine: Engine, project_id: int, name: str, base: Tagger | None, catalog: Catalog, state: str) -> Taught:
     """Trains and stores. `state` must have been read before the catalog was."""
-    started = time.process_time()
-    with engine.connect() as db:
-        count, examples = count_examples(db, project_id), _read_examples(db, project_id)
-    usage = UNTAUGHT
-    if examples and catalog.entries:
-        from kb.usage_learning import learn_usage
+    meter = Meter(engine, tagging, project_id)
+    with meter.running():
+        with engine.connect() as db:
+            count, examples = count_examples(db, project_id), _read_examples(db, project_id)
+        usage = UNTAUGHT
+        if examples and catalog.entries:
+            from kb.usage_learning import learn_usage
 
-        usage = learn_usage(catalog, examples)
-    taught = Taught(learn(base, examples) if base and examples else Lesson.none(), usage, count, state, time.time())
+            usage = learn_usage(catalog, examples)
+        lesson = learn(base, examples) if base and examples else Lesson.none()
+    taught = Taught(lesson, usage, count, state, time.time())
     row = {"data": taught.lesson.to_bytes(), "usage": msgspec.json.encode(usage)}
     with engine.begin() as db:
-        revision = next_tagging_revision(db, project_id, time.process_time() - started)
+        revision = next_tagging_revision(db, project_id, meter.unbooked())
         values = {**row, "examples": count, "state": state, "trained_at": taught.trained_at, "revision": revision}
         save = upsert(db, lessons).values(project_id=project_id, base=name, **values)
         db.execute(save.on_conflict_do_update(index_elements=["project_id", "base"], set_=values))

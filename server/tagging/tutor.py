@@ -36,6 +36,8 @@ _BATCH = 200
 _GROWTH, _LEAST = 1.5, 20
 # Anything new is learned in the end: after this many seconds for each example, ten minutes at least.
 _REST_PER_EXAMPLE, _LEAST_REST = 0.5, 600
+# Counting examples reads them all, so many are counted seldom: after this many seconds for each beyond the first few.
+_RECOUNT_PER_EXAMPLE, _FEW_EXAMPLES = 0.002, 2000
 
 log = logging.getLogger("byname.tagging")
 
@@ -70,7 +72,8 @@ class Tutor:
         # The revisions up to which the KB has been read, and texts have been looked over.
         self._read = self._seen = 0
         self._state = ""
-        self._examples = 0
+        self._examples = self._counted = 0
+        self._count_at = 0.0
         self._waiting: dict[int, None] = {}
 
     def step(self, project: Project, revision: int) -> bool:
@@ -79,8 +82,11 @@ class Tutor:
         with self._engine.connect() as db:
             if name != self._name:
                 self._adopt(name, base, read_lesson(db, project.id, name))
+            if revision != self._counted and time.monotonic() >= self._count_at:
+                self._examples, self._counted = count_examples(db, project.id), revision
+                self._count_at = time.monotonic() + (self._examples - _FEW_EXAMPLES) * _RECOUNT_PER_EXAMPLE
             if revision != self._read:
-                self._state, self._examples = read_state(db, project.id), count_examples(db, project.id)
+                self._state = read_state(db, project.id)
                 self._catalog.apply(read_changes(db, project.id, self._read))
                 self._read = revision
             if base and revision != self._seen:

@@ -12,6 +12,7 @@ models = Table(
     required("heard", BigInteger),  # the project's figure when it was fitted
     required("fitted_at", Double),
     required("cpu_seconds", Double),  # of all fits so far
+    Column("outdated_before", BigInteger),  # texts of an earlier revision have yet to be labelled by this model
 )
 
 # Texts to label again for another reason than a new move.

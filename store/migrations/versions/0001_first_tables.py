@@ -235,6 +235,7 @@ def upgrade() -> None:
         sa.Column("heard", sa.BigInteger(), nullable=False),
         sa.Column("fitted_at", sa.Double(), nullable=False),
         sa.Column("cpu_seconds", sa.Double(), nullable=False),
+        sa.Column("outdated_before", sa.BigInteger(), nullable=True),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_models_project_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("project_id", name="pk_models"),
     )
