@@ -1,1 +1,1 @@
-web: python -m server.cli serve --host 0.0.0.0
+web: PYTHONPATH="$PWD" BYNAME_TRUSTED_PROXIES="${BYNAME_TRUSTED_PROXIES:-10.0.0.0/8,172.16.0.0/12,192.168.0.0/16}" BYNAME_REDIS_SELF_SIGNED="${BYNAME_REDIS_SELF_SIGNED:-true}" python -m server.cli serve --host 0.0.0.0

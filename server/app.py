@@ -5,11 +5,9 @@ import signal
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from quart import Quart, Response, abort, render_template, request
-from quart.typing import ResponseReturnValue
+from quart import Quart, Response, abort, request
 from sqlalchemy import Engine
 from starlette.types import ASGIApp, Receive, Scope, Send
-from werkzeug.exceptions import HTTPException
 
 from server import pages
 from server.accounts import pages as account_pages
@@ -27,10 +25,13 @@ from server.desk import overview as desk_overview
 from server.desk import projects as desk_projects
 from server.desk import settings as desk_settings
 from server.desk import text as desk_text
+from server.desk import waiting_files
 from server.knowledge import pages as kb_pages
 from server.knowledge import staff as kb_staff
 from server.moderation import pages as moderation_pages
 from server.operation import monitoring
+from server.operation.failures import Pages
+from server.operation.readings import SHARE_SECONDS, Readings
 from server.play.sockets import Sockets
 from server.profiles import pages as profile_pages
 from server.rates import Rates
@@ -52,7 +53,7 @@ _OTHER_SITES = ("cross-site", "same-site")
 
 
 def create_pages() -> Quart:
-    app = Quart(__name__, static_folder=None)
+    app = Pages(__name__)
     app.request_class = LimitedRequest
     # A long export must not be cut off after its 200 has gone out.
     app.config.update(RESPONSE_TIMEOUT=None)
@@ -63,7 +64,6 @@ def create_pages() -> Quart:
     app.before_request(_refuse_other_origins)
     app.after_request(_add_headers)
     app.context_processor(_template_variables)
-    app.register_error_handler(HTTPException, _error_page)
     return app
 
 
@@ -73,16 +73,21 @@ def create_app(settings: Settings, engine: Engine) -> ASGIApp:
     sockets = Sockets(database, peers, tasks, rates, settings.clock_speed)
     app = create_pages()
     app.extensions["byname"] = Services(settings, database, sockets, peers, rates)
+    readings = app.extensions["readings"] = Readings(peers.name, sockets, settings)
 
     @app.before_serving
     async def start() -> None:
         tasks.start(run_jobs(engine, settings.database_url))
         sockets.start()
+        tasks.every(waiting_files.SWEEP_SECONDS, waiting_files.sweep)
+        if settings.redis_url:
+            tasks.every(SHARE_SECONDS, readings.share)
         _before_stopping(sockets.drain, tasks)
 
     @app.after_serving
     async def stop() -> None:
         await tasks.close()
+        await readings.close()
         await database.close()
 
     site = with_static_files(app)
@@ -123,10 +128,3 @@ async def _add_headers(response: Response) -> Response:
 
 async def _template_variables() -> dict[str, Any]:
     return {"player": await current_player()}
-
-
-async def _error_page(error: Exception) -> ResponseReturnValue:
-    assert isinstance(error, HTTPException)
-    code = error.code or 500
-    body = {"error": error.description} if request.is_json else await render_template("error.html", error=error)
-    return body, code, {"Retry-After": "60"} if code == 429 else {}

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from corpus.errors import Refusal
+from server.operation.logs import ChildFailed
 from server.settings import Settings
 from store.database import connect
 
@@ -38,9 +39,9 @@ async def run_command(settings: Settings, arguments: Sequence[str], cwd: Path | 
     try:
         while chunk := await process.stdout.read(_CHUNK):
             yield chunk
-        if await process.wait():
+        if code := await process.wait():
             _, found, message = (said := (await remarks).decode(errors="replace")).partition(_ERROR)
-            raise Refusal(message.strip()) if found and "Traceback" not in said else RuntimeError(said)
+            raise Refusal(message.strip()) if found and "Traceback" not in said else ChildFailed(code, said)
     finally:
         if process.returncode is None:
             with suppress(ProcessLookupError):

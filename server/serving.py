@@ -1,7 +1,6 @@
 """Running the server: in this process, or in several that share its port."""
 
 import gc
-import logging
 import socket
 from functools import partial
 
@@ -10,8 +9,9 @@ from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
 from corpus.errors import Refusal
-from server.app import create_app
 from server.cluster.relay import open_relay
+from server.operation.logs import start_logging
+from server.operation.starting import import_socketio_alone
 from server.play.lines import LARGEST_MESSAGE
 from server.settings import Settings
 from store.database import connect
@@ -34,6 +34,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def serve(settings: Settings, listener: socket.socket, workers: int) -> None:
+    start_logging()
     config = uvicorn.Config(
         partial(_start_worker, settings),
         factory=True,
@@ -57,9 +58,15 @@ def serve(settings: Settings, listener: socket.socket, workers: int) -> None:
 
 
 def _start_worker(settings: Settings) -> ASGIApp:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    start_logging()
+    gc.disable()
+    import_socketio_alone()
+    # Only now, since a process that just watches over workers needs none of it.
+    from server.app import create_app
+
     app = create_app(settings, connect(settings.database_url))
     # With thousands of players, the default collector's full passes stall the loop for seconds.
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)
+    gc.enable()
     return app

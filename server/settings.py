@@ -1,6 +1,7 @@
 """Settings from the environment."""
 
 import os
+from ipaddress import ip_network
 
 import msgspec
 from msgspec import Struct
@@ -18,11 +19,27 @@ class Settings(Struct, frozen=True):
     url: str = msgspec.field(name="BYNAME_URL", default="")
     # Addresses whose X-Forwarded-For and X-Forwarded-Proto are believed, separated by commas.
     trusted_proxies: str = msgspec.field(name="BYNAME_TRUSTED_PROXIES", default="")
+    # What a scraper sends as its bearer token to read /metrics.
+    metrics_token: str = msgspec.field(name="BYNAME_METRICS_TOKEN", default="")
+    web_concurrency: int = msgspec.field(name="WEB_CONCURRENCY", default=1)
     clock_speed: float = msgspec.field(name="BYNAME_CLOCK_SPEED", default=1)
 
     def __post_init__(self) -> None:
         if not 0 < self.clock_speed <= 1e6:
             raise ValueError("BYNAME_CLOCK_SPEED must be above 0")
+        if 0 < len(self.metrics_token) < 16:
+            raise ValueError("BYNAME_METRICS_TOKEN must have 16 characters or more")
+        for proxy in self.trusted_proxies.split(",") if self.trusted_proxies not in ("", "*") else ():
+            try:
+                ip_network(proxy.strip())
+            except ValueError:
+                raise ValueError("BYNAME_TRUSTED_PROXIES must look like 127.0.0.1,10.0.0.0/8") from None
+
+    @property
+    def default_workers(self) -> int:
+        """Hosts set WEB_CONCURRENCY unasked, so it counts only where several workers can run."""
+        shared = self.redis_url and not self.database_url.startswith("sqlite")
+        return max(self.web_concurrency, 1) if shared else 1
 
     def link(self, path: str) -> str:
         return (self.url.rstrip("/") or f"http://127.0.0.1:{self.port}") + path

@@ -1,5 +1,7 @@
 """The `byname` command. Each subcommand imports what is heavy only when it runs, so that `--help` is quick."""
 
+import atexit
+import gc
 import os
 import sys
 from typing import Any
@@ -10,10 +12,12 @@ from corpus.errors import Refusal
 from server.cli import (
     aggregate,
     agreement,
+    backup,
     delete,
     exporting,
     importing,
     kb,
+    move,
     project,
     rebuild,
     serve,
@@ -37,11 +41,15 @@ def byname() -> None:
     """A game in which players mark and link the names in posts, and their agreement grows a knowledge base."""
 
 
-for module in (serve, importing, delete, exporting, kb, tag, aggregate, agreement, project, rebuild, simulate, staff):
+_ON_DATA = (importing, delete, exporting, kb, tag, aggregate, agreement, project, rebuild)
+for module in (serve, simulate, staff, backup, move, *_ON_DATA):
     byname.add_command(module.command)
 
 
 def main() -> None:
     # The matrices are small: more threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make many objects and no garbage, and the last collection before exit frees nothing that matters.
+    gc.set_threshold(50_000, 20, 20)
+    atexit.register(gc.freeze)
     byname(sys.argv[1:], prog_name="byname")

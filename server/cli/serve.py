@@ -10,9 +10,12 @@ DEMO_DATABASE = "sqlite:///byname-demo.db"
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other machines in.")
 @click.option("--port", type=click.IntRange(0, 65535), help="Default: PORT, or 8000.")
 @click.option(
-    "--workers", type=click.IntRange(1, 64), default=1, metavar="N", help="More than one needs PostgreSQL and Redis."
+    "--workers",
+    type=click.IntRange(1, 64),
+    metavar="N",
+    help="More than one needs PostgreSQL and Redis. Default: with those WEB_CONCURRENCY, or 1.",
 )
-def command(demo: bool, host: str, port: int | None, workers: int) -> None:
+def command(demo: bool, host: str, port: int | None, workers: int | None) -> None:
     """Run the game."""
     from msgspec.structs import replace
 
@@ -25,6 +28,7 @@ def command(demo: bool, host: str, port: int | None, workers: int) -> None:
     settings = read_settings()
     if demo:
         settings = replace(settings, database_url=DEMO_DATABASE, redis_url="")
+    workers = workers or settings.default_workers
     check_workers(settings, workers)
     listener = listen(host, settings.port if port is None else port)
     shown_host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)

@@ -22,6 +22,7 @@ from server.desk import waiting_files
 from server.desk.access import PREFIX, render
 from server.desk.links import absolute
 from server.guard import COSTLY, READS, WRITES, Flag, Line, guarded
+from server.settings import Settings
 from server.uploads import LARGEST_UPLOAD
 from store.projects import Project
 
@@ -51,6 +52,10 @@ class Reading(Struct, rename="kebab"):
     reference: Flag = None
 
 
+class NamedReading(Reading):
+    name: Line = ""
+
+
 class Download(Struct, rename="kebab"):
     format: Line = "native"
     scope: Line = "answered"
@@ -58,8 +63,8 @@ class Download(Struct, rename="kebab"):
     card: Flag = None
 
 
-def _run(arguments: list[str], folder: Path | None = None) -> Output:
-    return cast(Output, run_command(services().settings, arguments, folder))
+def _run(settings: Settings, arguments: list[str], folder: Path | None = None) -> Output:
+    return cast(Output, run_command(settings, arguments, folder))
 
 
 @blueprint.get(f"{PREFIX}/import")
@@ -89,36 +94,51 @@ async def discard(project: Project, token: str) -> ResponseReturnValue:
 async def read_upload(project: Project, token: str, step: str, given: Reading) -> ResponseReturnValue:
     """The command's JSON lines as they come. A refusal may follow progress, so it is a line too: {"error"}."""
     try:
-        path, options = waiting_files.find(project, token), _reading_options(given)
+        path = waiting_files.find(project, token)
     except Refusal as refusal:
-        return Response(_error_line(str(refusal)), mimetype="application/x-ndjson")
-    mode = "--preview" if step == "preview" else "--json"
-    # From within the folder, so that messages name the file as its owner does.
-    output = _run(["import", mode, f"--project={project.name}", *options, "--", path.name], path.parent)
-    return Response(_relay(output, path.parent if step == "import" else None), mimetype="application/x-ndjson")
+        return _lines(msgspec.json.encode({"error": str(refusal), "missing": True}) + b"\n")
+    return _lines(_relay(services().settings, project, path, step, given, keep=True))
+
+
+@blueprint.put(f"{PREFIX}/uploads/<any(preview, import):step>")
+@guarded("researcher", COSTLY)
+async def upload_and_read(project: Project, step: str, given: NamedReading) -> ResponseReturnValue:
+    """For when the upload is missing, as it is on another machine: one request cannot be routed to two."""
+    path = waiting_files.find(project, await waiting_files.receive(project, given.name))
+    return _lines(_relay(services().settings, project, path, step, given, keep=False))
+
+
+def _lines(body: bytes | AsyncIterator[bytes]) -> Response:
+    return Response(body, mimetype="application/x-ndjson")
 
 
 def _reading_options(given: Reading) -> list[str]:
-    options = [
-        f"--{name}={value}" for name, value in msgspec.to_builtins(given).items() if value and name != "reference"
-    ]
+    chosen = msgspec.to_builtins(given).items()
+    options = [f"--{name}={value}" for name, value in chosen if value and name not in ("reference", "name")]
     if any("\0" in option for option in options):
         raise Refusal("That choice holds a NUL character: check the file's encoding.")
     return options if given.reference is None else [*options, "--reference"]
 
 
-async def _relay(output: Output, spent: Path | None) -> AsyncIterator[bytes]:
+async def _relay(
+    settings: Settings, project: Project, path: Path, step: str, given: Reading, *, keep: bool
+) -> AsyncIterator[bytes]:
     try:
-        async with aclosing(output):
+        mode = "--preview" if step == "preview" else "--json"
+        arguments = ["import", mode, f"--project={project.name}", *_reading_options(given), "--", path.name]
+        # From within the folder, so that messages name the file as its owner does.
+        async with aclosing(_run(settings, arguments, path.parent)) as output:
             async for chunk in output:
                 yield chunk
-        if spent:
-            waiting_files.discard(spent)
+        keep = keep and step == "preview"
     except Refusal as refusal:
         yield _error_line(str(refusal))
     except (RuntimeError, OSError):
         log.exception("An upload could not be read.")
         yield _error_line("Something went wrong on our side. The server's log says what.")
+    finally:
+        if not keep:
+            waiting_files.discard(path.parent)
 
 
 def _error_line(message: str) -> bytes:
@@ -141,7 +161,8 @@ async def download(project: Project, given: Download) -> ResponseReturnValue:
     try:
         if name not in WRITERS or scope not in _SCOPES:
             raise Refusal("Choose a format, and what to export.")
-        output = _run(["export", f"--project={project.name}", f"--format={name}", *_SCOPES[scope], *switches])
+        arguments = ["export", f"--project={project.name}", f"--format={name}", *_SCOPES[scope], *switches]
+        output = _run(services().settings, arguments)
         if not (start := await _start_of(output)):
             raise Refusal("There is nothing of that kind to export yet.")
     except Refusal as refusal:

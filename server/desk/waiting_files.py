@@ -1,9 +1,11 @@
-"""Uploads between their preview and their import. They are found by name on disk, so any worker can serve them."""
+"""Uploads between their preview and their import. They are found by name on disk, by any worker on this machine."""
 
 import asyncio
 import re
 import secrets
 import shutil
+import time
+from contextlib import suppress
 from pathlib import Path
 from tempfile import gettempdir
 
@@ -11,12 +13,13 @@ from corpus.errors import Refusal
 from server.uploads import save_upload
 from store.projects import Project
 
-KEPT_SECONDS = 3600
+KEPT_SECONDS, SWEEP_SECONDS = 3600, 600
+_PREFIX = "byname-upload-"
 _timers: dict[Path, asyncio.TimerHandle] = {}
 
 
 def _folder(project: Project, token: str) -> Path:
-    return Path(gettempdir()) / f"byname-upload-{project.id}-{token}"
+    return Path(gettempdir()) / f"{_PREFIX}{project.id}-{token}"
 
 
 async def receive(project: Project, name: str) -> str:
@@ -50,3 +53,15 @@ async def discard_all() -> None:
     for folder in list(_timers):
         _timers.pop(folder).cancel()
         await asyncio.to_thread(shutil.rmtree, folder, True)
+
+
+async def sweep() -> None:
+    """Removes what a killed server left. Younger uploads may be another worker's."""
+    await asyncio.to_thread(_remove_older_than, time.time() - KEPT_SECONDS)
+
+
+def _remove_older_than(limit: float) -> None:
+    for folder in Path(gettempdir()).glob(f"{_PREFIX}*"):
+        with suppress(OSError):
+            if max(path.lstat().st_mtime for path in (folder, *folder.iterdir())) < limit:
+                shutil.rmtree(folder)

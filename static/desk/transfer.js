@@ -1,5 +1,7 @@
 /** Talking to the server about a file. Failures become errors whose message is for the user. */
 
+/** @typedef {(stage: string, texts: number) => void} OnProgress */
+
 const LOST = "The connection to the server was lost. Try again.";
 const REFUSED = "The server refused that. Reload the page: you may have been signed out.";
 
@@ -23,12 +25,23 @@ export function put(address, file, onProgress) {
 }
 
 /**
- * Posts the form and reads the JSON lines of the reply. Resolves to the one that is no report of progress.
- * @type {(address: string, form: URLSearchParams, onProgress?: (stage: string, texts: number) => void) => Promise<any>}
+ * Previews or imports an upload. If it waits on another machine, or has expired, the file goes with the request.
+ * @type {(upload: string, step: string, file: File, form: URLSearchParams, onProgress?: OnProgress) => Promise<any>}
  */
-export async function post(address, form, onProgress) {
+export async function read(upload, step, file, form, onProgress) {
+  const reply = await call(`${upload}/${step}`, { method: "POST", body: form }, onProgress);
+  if (!reply.missing) return reply;
+  const query = new URLSearchParams([...form, ["name", file.name]]);
+  return call(`${upload.replace(/[^/]+$/, step)}?${query}`, { method: "PUT", body: file }, onProgress);
+}
+
+/**
+ * Reads the JSON lines of the reply. Resolves to the one that is no report of progress.
+ * @type {(address: string, request: RequestInit, onProgress?: OnProgress) => Promise<any>}
+ */
+async function call(address, request, onProgress) {
   const lost = () => Promise.reject(new Error(LOST));
-  const response = await fetch(address, { method: "POST", body: form }).catch(lost);
+  const response = await fetch(address, request).catch(lost);
   if (!response.ok || response.redirected || !response.body) throw new Error(REFUSED);
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let [rest, last] = ["", undefined];
@@ -38,7 +51,7 @@ export async function post(address, form, onProgress) {
     const lines = (rest + value).split("\n");
     rest = lines.pop() ?? "";
     for (const line of lines.map((each) => JSON.parse(each))) {
-      if (line.error) throw new Error(line.error);
+      if (line.error && !line.missing) throw new Error(line.error);
       if (line.stage) onProgress?.(line.stage, line.texts);
       else last = line;
     }

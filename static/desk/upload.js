@@ -1,7 +1,7 @@
 /** The import page: upload a file, preview it until it reads right, and import it. */
 
 import { byId, el, fill } from "../dom.js";
-import { post, put } from "./transfer.js";
+import { put, read } from "./transfer.js";
 
 /** @typedef {{id: string, text: string, mentions?: unknown[]}} Text */
 /**
@@ -21,6 +21,7 @@ const form = /** @type {HTMLFormElement} */ (byId("reading"));
 const importButton = /** @type {HTMLButtonElement} */ (byId("import"));
 const select = (/** @type {string} */ id) => /** @type {HTMLSelectElement} */ (byId(id));
 const choices = () => new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]));
+const chosenFile = () => /** @type {File} */ (chooser.files?.[0]);
 const number = (/** @type {number} */ count) => count.toLocaleString("en");
 
 let upload = "";
@@ -78,7 +79,7 @@ async function preview() {
   importButton.disabled = true;
   showProgress("Reading…");
   /** @type {Preview | Error} */
-  const found = await post(`${upload}/preview`, choices()).catch((error) => error);
+  const found = await read(upload, "preview", chosenFile(), choices()).catch((error) => error);
   if (mine !== step) return;
   showProgress("");
   form.hidden = false;
@@ -130,7 +131,7 @@ async function runImport() {
   showProgress("Checking…");
   let checked = 0;
   try {
-    const counts = await post(`${upload}/import`, choices(), (stage, texts) => {
+    const counts = await read(upload, "import", chosenFile(), choices(), (stage, texts) => {
       if (stage === "checking") checked = texts;
       const share = stage === "storing" && checked ? Math.min(texts / checked, 1) : undefined;
       showProgress(`${stage === "checking" ? "Checking" : "Storing"}: ${number(texts)} texts…`, share);

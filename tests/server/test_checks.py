@@ -32,9 +32,9 @@ def test_a_text_settled_beyond_doubt_becomes_a_check_only_if_it_is_reserved(any_
     assert {member for member, grade in grades(crowd).items() if grade.checks_failed} == {lazy.member_id}
 
 
-def test_a_check_that_trusted_players_fail_is_retired_and_its_penalties_refunded(site):
-    crowd = Crowd(site.engine, site.project([]))
-    import_texts(site.engine, crowd.project, [Text("r", TEXT, mentions=[mention(TEXT, "evening")])], reference=True)
+def test_a_check_that_trusted_players_fail_is_retired_and_its_penalties_refunded(any_site):
+    crowd = Crowd(any_site.engine, any_site.project([]))
+    import_texts(any_site.engine, crowd.project, [Text("r", TEXT, mentions=[mention(TEXT, "evening")])], reference=True)
     failures = []
     while crowd.stock("r", check=True):
         crowd.mark("r", BARD, OSLO, check=True)
@@ -43,10 +43,10 @@ def test_a_check_that_trusted_players_fail_is_retired_and_its_penalties_refunded
     assert failures == [1, 2, 3, 0]
 
 
-def test_a_check_looks_like_any_other_round(site):
-    crowd = Crowd(site.engine, site.project([]))
+def test_a_check_looks_like_any_other_round(any_site):
+    crowd = Crowd(any_site.engine, any_site.project([]))
     labels = [mention(TEXT, "Bard", entity="William Shakespeare"), mention(TEXT, "Oslo", "LOCATION", "Oslo")]
-    import_texts(site.engine, crowd.project, [Text("r", TEXT, mentions=labels)], reference=True)
+    import_texts(any_site.engine, crowd.project, [Text("r", TEXT, mentions=labels)], reference=True)
     crowd.mark("r", BARD, OSLO, check=True)
     pick, catalog = Pick(crowd.stock("r", check=True)), crowd.catalog()
     rounds = [make_rounds([pick], 1, catalog, crowd.project.settings, Random(seed))[0] for seed in range(60)]
@@ -55,9 +55,9 @@ def test_a_check_looks_like_any_other_round(site):
     assert not any(b"check" in msgspec.json.encode(round.view(0)) for round in rounds)
 
 
-def test_each_seat_has_its_own_decoy_which_it_cannot_see_and_pays_for_accepting(site):
-    crowd = Crowd(site.engine, site.project([TEXT, "Sunny in Lima"], decoy_share=1))
-    import_entities(site.engine, crowd.project.id, [Entity("Oslo", "LOCATION"), Entity("Lima", "LOCATION")])
+def test_each_seat_has_its_own_decoy_which_it_cannot_see_and_pays_for_accepting(any_site):
+    crowd = Crowd(any_site.engine, any_site.project([TEXT, "Sunny in Lima"], decoy_share=1))
+    import_entities(any_site.engine, crowd.project.id, [Entity("Oslo", "LOCATION"), Entity("Lima", "LOCATION")])
     picks = [Pick(crowd.stock("t0")), Pick(crowd.stock("t1"))]
     dealt = (make_rounds(picks, 2, crowd.catalog(), crowd.project.settings, Random(seed)) for seed in range(30))
     rounds = [round for rounds in dealt for round in rounds if round.passage.body == TEXT]
@@ -71,8 +71,8 @@ def test_each_seat_has_its_own_decoy_which_it_cannot_see_and_pays_for_accepting(
     assert match.points(0) == -20
 
 
-def test_a_challenged_taboo_mention_pays_nothing_and_goes_to_a_vote(site):
-    crowd = Crowd(site.engine, site.project([TEXT]))
+def test_a_challenged_taboo_mention_pays_nothing_and_goes_to_a_vote(any_site):
+    crowd = Crowd(any_site.engine, any_site.project([TEXT]))
     crowd.mark("t0", BARD, OSLO)
     crowd.mark("t0", BARD)
     assert [TEXT[taboo.start : taboo.end] for taboo in crowd.stock("t0").brief.taboo] == ["Bard"]

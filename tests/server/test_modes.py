@@ -30,16 +30,16 @@ async def test_answers_count_only_after_the_entry_test_and_a_miss_gets_other_tex
     assert (await tab.play(solo=True)).match.mode == "ranked"
 
 
-async def test_reference_texts_shown_in_the_entry_test_are_never_dealt_as_checks(site):
+async def test_reference_texts_shown_in_the_entry_test_are_never_dealt_as_checks(any_site):
     known = [
         Text(f"r{n}", text := f"Ada{n} met Bo", mentions=[mention(text, f"Ada{n}"), mention(text, "Bo")])
         for n in range(90)
     ]
-    project = site.project([f"Plain post {n}" for n in range(300)], entry_test=True, rounds=4)
-    import_texts(site.engine, project, known, reference=True)
-    site.serve()
+    project = any_site.project([f"Plain post {n}" for n in range(300)], entry_test=True, rounds=4)
+    import_texts(any_site.engine, project, known, reference=True)
+    any_site.serve()
     tested = set()
-    tab = await Tab(site, project).open()
+    tab = await Tab(any_site, project).open()
     for _ in range(6):
         await tab.play()
         tested.update(await play_out(tab))
@@ -77,10 +77,10 @@ async def test_the_daily_set_is_the_same_for_all_played_once_and_unranked(any_si
         assert other.snapshot.me.name not in {standing.name for standing in read_standings(db, project.id)}
 
 
-async def test_friends_meet_by_code_play_unranked_and_stay_one_voice(site):
-    project = site.project(POSTS, rounds=1, lobby_seconds=0.1, public=True)
-    site.serve()
-    host, friend, stranger = [await Tab(site, project, address=f"198.18.0.{n}").open() for n in (1, 2, 3)]
+async def test_friends_meet_by_code_play_unranked_and_stay_one_voice(any_site):
+    project = any_site.project(POSTS, rounds=1, lobby_seconds=0.1, public=True)
+    any_site.serve()
+    host, friend, stranger = [await Tab(any_site, project, address=f"198.18.0.{n}").open() for n in (1, 2, 3)]
     await host.client.call("play", Play(friend="code"))
     assert (await host.expect(Snapshot)).friend == "code"
     assert (await stranger.play()).match.now.partner is None
@@ -90,36 +90,36 @@ async def test_friends_meet_by_code_play_unranked_and_stay_one_voice(site):
     await friend.open()
     await friend.play(solo=True)
     await play_out(friend)
-    assert len({answer["voice"] for answer in site.export("--answers")}) == 1
+    assert len({answer["voice"] for answer in any_site.export("--answers")}) == 1
 
 
-async def test_two_who_have_just_played_wait_for_someone_new(site):
-    project = site.project(POSTS, rounds=1, lobby_seconds=60)
-    site.serve()
-    one, other = await meet(site, project)
+async def test_two_who_have_just_played_wait_for_someone_new(any_site):
+    project = any_site.project(POSTS, rounds=1, lobby_seconds=60)
+    any_site.serve()
+    one, other = await meet(any_site, project)
     await asyncio.gather(play_out(one), play_out(other))
     for tab in (one, other):
         await tab.client.call("play", Play())
         assert (await tab.expect(Snapshot)).state == "waiting"
-    newcomer = await Tab(site, project).open()
+    newcomer = await Tab(any_site, project).open()
     assert (await newcomer.play()).match.now.partner.name == one.snapshot.me.name
 
 
-async def test_points_that_arrived_while_i_was_away_are_told_once(site):
-    project = site.project(POSTS[:1])
-    site.serve()
-    tab = await Tab(site, project).open()
+async def test_points_that_arrived_while_i_was_away_are_told_once(any_site):
+    project = any_site.project(POSTS[:1])
+    any_site.serve()
+    tab = await Tab(any_site, project).open()
     await tab.play(solo=True)
     await tab.send(tab.move(mark(POSTS[0], "Bard")))
     await tab.client.close()
-    site.server.stop()
-    Crowd(site.engine, project).mark("t0", mark(POSTS[0], "Bard"))
-    site.serve()
+    any_site.server.stop()
+    Crowd(any_site.engine, project).mark("t0", mark(POSTS[0], "Bard"))
+    any_site.serve()
     await tab.open()
     assert await tab.expect(News) == News(points=30, away=1)
     await tab.client.close()
-    site.server.stop()
-    site.serve()
+    any_site.server.stop()
+    any_site.serve()
     await tab.open()
     await tab.play(solo=True)
     assert "news" not in "".join(tab.client.frames)

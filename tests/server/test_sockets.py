@@ -33,22 +33,22 @@ async def test_two_players_agree_and_are_paid_for_span_type_and_link(any_site):
     assert (await Tab(any_site, project, one.cookie).open()).snapshot.me.points == 125
 
 
-async def test_nothing_of_the_partners_answer_leaves_the_server_before_the_reveal(site):
+async def test_nothing_of_the_partners_answer_leaves_the_server_before_the_reveal(any_site):
     # With one voice enough for everything, the partner's answer alone would enter the KB at once.
-    project = site.project(POSTS[:1], settle_voices=1, promote_voices=1, settle_confidence=0.5)
-    site.serve()
-    one, other = await meet(site, project)
+    project = any_site.project(POSTS[:1], settle_voices=1, promote_voices=1, settle_confidence=0.5)
+    any_site.serve()
+    one, other = await meet(any_site, project)
     await other.send(other.move(mark(other.view.post, "Bard", new="Zyzzyva", note="zyzzyva"), comment="zyzzyva"))
     assert (await one.expect(Progress)).partner_locked
     # The answer reaches the labels, which only staff see.
     async with asyncio.timeout(30):
         while True:
-            with site.engine.connect() as db:
+            with any_site.engine.connect() as db:
                 if b"Zyzzyva" in (db.scalar(text("SELECT labels FROM texts")) or b""):
                     break
             await asyncio.sleep(0.05)
-    again = await Tab(site, project, one.cookie).open()
-    twin = await Tab(site, project, one.cookie).open(tab="2", elsewhere="second-player")
+    again = await Tab(any_site, project, one.cookie).open()
+    twin = await Tab(any_site, project, one.cookie).open(tab="2", elsewhere="second-player")
     await twin.play(solo=True)
     await twin.send(PassMove(match=twin.now.match, round=0))
     await twin.reveal()
@@ -168,10 +168,10 @@ async def test_a_pioneer_is_paid_when_a_later_player_agrees_with_the_recording(a
     assert (await pioneer.expect(News)).points == 60
 
 
-async def test_when_the_partner_leaves_the_match_goes_on_solo(site):
-    project = site.project(POSTS, rounds=3)
-    site.serve()
-    one, other = await meet(site, project)
+async def test_when_the_partner_leaves_the_match_goes_on_solo(any_site):
+    project = any_site.project(POSTS, rounds=3)
+    any_site.serve()
+    one, other = await meet(any_site, project)
     await one.send(one.move(bard(one)))
     assert (await other.client.call("leave", Leave())).ok
     assert (await one.reveal()).partner.kind == "machine"
@@ -180,10 +180,10 @@ async def test_when_the_partner_leaves_the_match_goes_on_solo(site):
     assert (await other.play(solo=True)).match.now.match != one.now.match
 
 
-async def test_the_server_times_out_a_silent_player(site):
-    project = site.project(POSTS)
-    site.serve(clock_speed=100)
-    one, other = await meet(site, project)
+async def test_the_server_times_out_a_silent_player(any_site):
+    project = any_site.project(POSTS)
+    any_site.serve(clock_speed=100)
+    one, other = await meet(any_site, project)
     late = other.move()
     await one.send(one.move(bard(one)))
     assert (await other.reveal()).mine.silent
@@ -203,41 +203,41 @@ async def test_only_a_signed_in_member_from_our_own_origin_may_connect(site):
         await Client.connect(port, cookie, {"project": 7})
 
 
-async def test_two_tabs_play_each_other_as_one_voice(site):
-    project = site.project(POSTS, rounds=1)
-    site.serve()
-    one = await Tab(site, project).open(tab="1")
+async def test_two_tabs_play_each_other_as_one_voice(any_site):
+    project = any_site.project(POSTS, rounds=1)
+    any_site.serve()
+    one = await Tab(any_site, project).open(tab="1")
     with pytest.raises(Refused, match="elsewhere"):
-        await Tab(site, project, one.cookie).open(tab="2")
-    other = await Tab(site, project, one.cookie).open(tab="2", elsewhere="second-player")
+        await Tab(any_site, project, one.cookie).open(tab="2")
+    other = await Tab(any_site, project, one.cookie).open(tab="2", elsewhere="second-player")
     await asyncio.gather(one.play(), other.play())
     for tab in (one, other):
         await tab.send(tab.move(bard(tab)))
     assert (await one.reveal()).points == 60
-    answers = site.export("--answers")
+    answers = any_site.export("--answers")
     assert len({answer["player"] for answer in answers}) == 2
     assert len({answer["voice"] for answer in answers}) == 1
 
 
-async def test_in_a_public_project_one_address_is_one_voice(site):
-    project = site.project(POSTS, public=True)
-    site.serve()
+async def test_in_a_public_project_one_address_is_one_voice(any_site):
+    project = any_site.project(POSTS, public=True)
+    any_site.serve()
     for address in ("198.18.0.1", "198.18.0.1", "198.18.0.2"):
-        tab = await Tab(site, project, address=address).open()
+        tab = await Tab(any_site, project, address=address).open()
         await tab.play(solo=True)
         await tab.send(tab.move())
-    voices = [answer["voice"] for answer in site.export("--answers")]
+    voices = [answer["voice"] for answer in any_site.export("--answers")]
     assert voices[0] == voices[1] != voices[2]
 
 
-async def test_texts_imported_during_play_are_dealt(site):
-    project = site.project(POSTS[:1])
-    site.serve()
-    tab = await Tab(site, project).open()
+async def test_texts_imported_during_play_are_dealt(any_site):
+    project = any_site.project(POSTS[:1])
+    any_site.serve()
+    tab = await Tab(any_site, project).open()
     await tab.play(solo=True)
     await tab.send(tab.move())
-    (site.folder / "more.jsonl").write_text('{"id": "a", "text": "Parent"}\n{"text": "Late news", "reply_to": "a"}')
-    site.run("import", "more.jsonl")
+    (any_site.folder / "more.jsonl").write_text('{"id": "a", "text": "Parent"}\n{"text": "Late news", "reply_to": "a"}')
+    any_site.run("import", "more.jsonl")
     async with asyncio.timeout(30):
         while (await tab.play(solo=True)).state == "exhausted":
             await asyncio.sleep(0.05)
