@@ -8,7 +8,8 @@ from msgspec import Struct
 from sqlalchemy import Connection, Row, Select, func, select, tuple_
 
 from server.knowledge.memo import until_changed
-from server.knowledge.privacy import PRIVATE, Screen, visible
+from server.knowledge.privacy import Screen, visible
+from server.knowledge.private_names import PRIVATE
 from server.knowledge.readers import Reader
 from store.database import chunks
 from store.tables import aliases, entities

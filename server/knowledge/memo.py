@@ -1,4 +1,4 @@
-"""Remembers what takes a pass over a whole KB, until that KB changes."""
+"""Remembers what takes a pass over all of a KB's entities, until one of them changes."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -6,11 +6,9 @@ from typing import TypeVar
 
 from sqlalchemy import Connection, func, select
 
-from store.tables import aliases, entities
+from store.tables import entities
 
 Result = TypeVar("Result")
-
-_TABLES = (entities, aliases)
 
 
 def until_changed(work: Callable[[Connection, int], Result]) -> Callable[[Connection, int], Result]:
@@ -18,8 +16,8 @@ def until_changed(work: Callable[[Connection, int], Result]) -> Callable[[Connec
 
     @wraps(work)
     def remembered(db: Connection, project_id: int) -> Result:
-        latest = (select(func.max(each.c.revision)).where(each.c.project_id == project_id) for each in _TABLES)
-        state = (db.engine, *map(db.scalar, latest))
+        latest = select(func.max(entities.c.revision)).where(entities.c.project_id == project_id)
+        state = (db.engine, db.scalar(latest))
         known = kept.get(project_id)
         if known is None or known[0] != state:
             known = kept[project_id] = state, work(db, project_id)

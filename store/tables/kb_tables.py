@@ -27,7 +27,8 @@ entities = Table(
     required("revision", BigInteger),
     Index(None, "project_id", "key"),
     partial("project_id", where="edited"),
-    Index(None, "project_id", "type", "key"),
+    # The last three let the KB's pages count each type from the index alone.
+    Index(None, "project_id", "type", "key", "listed", "approved", "wikidata"),
     Index(None, "project_id", "revision", "id"),
 )
 

@@ -29,6 +29,8 @@ matches = Table(
     required("deal", LargeBinary),
     required("text_ids", LargeBinary),
     required("started_at", Double),
+    # So that the boards need not read past every deal.
+    Index(None, "id", "mode"),
 )
 
 seats = Table(

@@ -145,7 +145,12 @@ def upgrade() -> None:
     )
     op.create_index("ix_entities_project_id_key", "entities", ["project_id", "key"], unique=False)
     op.create_index("ix_entities_project_id_revision_id", "entities", ["project_id", "revision", "id"], unique=False)
-    op.create_index("ix_entities_project_id_type_key", "entities", ["project_id", "type", "key"], unique=False)
+    op.create_index(
+        "ix_entities_project_id_type_key_listed_approved_wikidata",
+        "entities",
+        ["project_id", "type", "key", "listed", "approved", "wikidata"],
+        unique=False,
+    )
     op.create_table(
         "invitations",
         sa.Column("token_hash", Words, nullable=False),
@@ -178,6 +183,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name="fk_matches_project_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="pk_matches"),
     )
+    op.create_index("ix_matches_id_mode", "matches", ["id", "mode"], unique=False)
     op.create_table(
         "members",
         sa.Column("id", RowId, nullable=False),
