@@ -209,5 +209,3 @@ class _Generator:
         self.add(tables.models, [{"data": model.to_bytes()}], heard=self.answers, fitted_at=time.time(), cpu_seconds=0)
         self.db.execute(update(tables.projects).values(heard=self.answers))
         self.db.execute(update(tables.head).values(last_move=self.answers, revision=1))
-        if self.db.dialect.name == "postgresql":
-            self.db.exec_driver_sql("ANALYZE")

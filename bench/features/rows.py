@@ -27,10 +27,14 @@ def _form(what: str, who: str = "admin", status: int = 303) -> Row:
     return Row(f"POST {what}", who, once=True, status=status)
 
 
+# The one is for SQLite alone, and the other for PostgreSQL.
+BACKUP, MOVE = Row("byname backup copy.db"), Row("byname move byname.db")
+
 COMMANDS = [
     Row("byname --help"),
     Row("byname project"),
     Row("byname staff add Ada --role moderator"),
+    BACKUP,
     Row("byname import posts.jsonl"),
     Row("byname delete 20 21 22"),
     Row("byname export -o texts.jsonl"),
@@ -48,7 +52,7 @@ COMMANDS = [
 PAGES = [
     *_pages("nobody", "", "/health /ready /signin /account/deleted /p/{key} /welcome/{invitation} /join/{link}"),
     Row("GET /prolific/{study}?PROLIFIC_PID=new", "nobody"),
-    *_pages("admin", "", "/ /admin /desk /desk/"),
+    *_pages("admin", "", "/ /admin /metrics /desk /desk/"),
     *_pages("player", "/p/{key}/", "play standing summary boards?period=all me rulings"),
     *_pages("devoted player", "/p/{key}/", "summary boards?period=all me"),
     *_pages("player", "/account", "?done= /delete /data"),
@@ -105,4 +109,4 @@ LAST_COMMANDS = [
 
 SERVE = Row("byname serve")
 EVENTS = {event: Row(f"socket {event}") for event in ("connect", "play", "move", "search", "report", "leave")}
-ROWS = [*COMMANDS, SERVE, *EVENTS.values(), *PAGES, *CALLS, *FORMS, *LAST_COMMANDS]
+ROWS = [MOVE, *COMMANDS, SERVE, *EVENTS.values(), *PAGES, *CALLS, *FORMS, *LAST_COMMANDS]
