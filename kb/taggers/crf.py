@@ -7,26 +7,17 @@ from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 import numpy as np
-from msgspec import Struct
 from numpy.typing import NDArray
 
 from kb.taggers.features import OFFSETS, Item, attributes, setting_features, word_features
 from kb.taggers.reading import Run
+from kb.taggers.weights import Weights
 
 Floats = NDArray[np.float64]
 Thing = TypeVar("Thing")
 _TRAINING = {"c1": 0.05, "c2": 0.2, "max_iterations": 60, "feature.possible_transitions": True}
 _NEVER = -50.0
 _FAINT = 0.1
-
-
-class Weights(Struct):
-    """Label 0 is outside any mention. Type n is opened by label 2n + 1 and continued by 2n + 2."""
-
-    types: list[str]
-    transitions: list[list[float]]
-    # For each feature: the offset of the word that has it, a label and a weight.
-    features: dict[str, list[tuple[int, int, float]]]
 
 
 def fit(items: Sequence[Item], answers: Sequence[list[Run]]) -> Weights:

@@ -5,7 +5,6 @@ from hashlib import blake2b
 
 from corpus.records import Mention
 from corpus.tokens import Tokens
-from kb.taggers.crf import Crf, fit
 from kb.taggers.features import Item, describe
 from kb.taggers.layering import STACKING, WORDING, layer
 from kb.taggers.lesson import Lesson
@@ -33,6 +32,8 @@ def learn(base: Tagger, examples: Sequence[Example]) -> Lesson:
     answers = [_apart(reading.runs(mentions)) for reading, (_, mentions) in zip(readings, sample, strict=True)]
     if len(sample) < _FEWEST_TEXTS or sum(map(len, answers)) < _FEWEST_MENTIONS:
         return Lesson(f"Nothing learnt yet: that takes {_FEWEST_TEXTS} labelled texts and {_FEWEST_MENTIONS} mentions.")
+
+    from kb.taggers.crf import fit
 
     below = base.tag([tokens for tokens, _ in sample], [()] * len(sample))
     plain, stacked = list(map(describe, readings)), list(map(describe, readings, below))
@@ -83,6 +84,8 @@ def _apart(runs: list[Run]) -> list[Run]:
 
 def _held_out(items: list[Item], answers: list[list[Run]]) -> dict[int, list[Run]]:
     """By index, a CRF's candidates in texts that it was not fitted on."""
+    from kb.taggers.crf import Crf, fit
+
     found: dict[int, list[Run]] = {}
     for fold in range(_FOLDS):
         if len(found) >= _ENOUGH_HELD_OUT:

@@ -7,11 +7,11 @@ from msgspec import DecodeError, Struct, msgpack
 
 from corpus.records import Mention
 from corpus.tokens import Tokens
-from kb.taggers.crf import Crf, Weights
 from kb.taggers.features import describe
 from kb.taggers.layering import STACKING, Layering, layer
 from kb.taggers.protocol import Tagger, beside
 from kb.taggers.reading import Reading
+from kb.taggers.weights import Weights
 
 # Raise this when features or word lists change so much that stored weights no longer fit them.
 _VERSION = 1
@@ -41,12 +41,14 @@ class Lesson(Struct, frozen=True):
         return zlib.compress(msgpack.encode(self))
 
     def over(self, base: Tagger) -> Tagger:
-        return base if self.weights is None else _Layered(base, Crf(self.weights), self.layering)
+        return base if self.weights is None else _Layered(base, self.weights, self.layering)
 
 
 class _Layered:
-    def __init__(self, base: Tagger, crf: Crf, layering: Layering) -> None:
-        self._base, self._crf, self._layering = base, crf, layering
+    def __init__(self, base: Tagger, weights: Weights, layering: Layering) -> None:
+        from kb.taggers.crf import Crf
+
+        self._base, self._crf, self._layering = base, Crf(weights), layering
 
     def tag(self, texts: Sequence[Tokens], known: Sequence[Sequence[Mention]]) -> list[list[Mention]]:
         chunks = (texts[at : at + _CHUNK_TEXTS] for at in range(0, len(texts), _CHUNK_TEXTS))

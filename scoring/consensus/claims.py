@@ -56,9 +56,13 @@ class Claims:
                     if linked(option)
                 ]
             else:
-                said += [(index, mark, _kind(mark, answer.hints)) for mark in answer.mentions if linked(mark)]
+                for mark in answer.mentions:
+                    if linked(mark):
+                        said.append((index, mark, _kind(mark, answer.hints)))
+        places = {(mention.start, mention.end) for _, mention, _ in said}
         for span, (start, end) in enumerate(spans, first):
-            if near := [claim for claim in said if claim[1].start < end and _near(claim[1], start, end)]:
+            if close := {place for place in places if place[0] < end and _near(*place, start, end)}:
+                near = [claim for claim in said if (claim[1].start, claim[1].end) in close]
                 self._add_span(case, voices, span, start, end, _without_namesakes(near))
         self._count += len(case.answers)
 
@@ -67,7 +71,7 @@ class Claims:
     ) -> None:
         numbers = group([mention for _, mention, _ in near])
         referents = [Referent([], [], False) for _ in range(max(numbers) + 1)]
-        offers = Counter(zip((index for index, _, _ in near), numbers, strict=True))
+        offers = [(index, number) for (index, _, kind), number in zip(near, numbers, strict=True) if kind >= PICKED]
         # Options that differ only in span or type put one entity to the voter twice. It counts once, at its best.
         claims: dict[tuple[int, int], tuple[int, float, bool]] = {}
         for (index, mention, kind), number in zip(near, numbers, strict=True):
@@ -75,9 +79,9 @@ class Claims:
             weight = (1 if exact else OTHER_EDGE) * (UNSURE if mention.sure is False and kind < PICKED else 1)
             referent = referents[number]
             # A vote speaks to the spelling only where it had two to choose from.
-            contest = kind == PICKED and offers[index, number] > 1
+            contest = kind == PICKED and offers.count((index, number)) > 1
             referent.given.append((mention, weight * (contest or _spelling_weight(mention, kind, case.text))))
-            if kind <= PICKED and index not in referent.supporters:
+            if kind <= PICKED and index not in referent.supporters[-1:]:
                 referent.supporters.append(index)
                 referent.named |= kind < COPIED
             if (index, number) not in claims or kind < claims[index, number][0]:
@@ -85,9 +89,13 @@ class Claims:
 
         # A name that nobody typed out or found in the KB is the full one only if voters clearly say so.
         leads = [0] * len(referents)
-        for (_, number), (kind, _, _) in claims.items():
-            leads[number] += (kind == PICKED) - _OBJECTION * (kind == REJECTED)
-            referents[number].opposed |= kind > PICKED
+        copiers: list[set[str]] = [set() for _ in referents]
+        for (index, number), (kind, _, _) in claims.items():
+            if kind == COPIED:
+                copiers[number].add(voices[index])
+            elif kind >= PICKED:
+                leads[number] += (kind == PICKED) - _OBJECTION * (kind == REJECTED)
+                referents[number].opposed |= kind > PICKED
         for referent, lead in zip(referents, leads, strict=True):
             referent.named |= lead > 0
 
@@ -100,8 +108,7 @@ class Claims:
             if echoes:
                 weight /= echoes[voices[index]]
             if kind == COPIED:
-                copies = {voices[i] for (i, n), claim in claims.items() if n == number and claim[0] == COPIED}
-                weight *= 0 if fuller and not referents[number].named else min(1, MOST_COPIES / len(copies))
+                weight *= 0 if fuller and not referents[number].named else min(1, MOST_COPIES / len(copiers[number]))
             player = self._players.get(case.answers[index].player, len(self._players))
             self._rows += (first + number, player, kind, self._count + index, exact, weight)
 
@@ -124,6 +131,8 @@ class Claims:
 def _without_namesakes(near: list[tuple[int, Mention, int]]) -> list[tuple[int, Mention, int]]:
     """A KB entity that voters turned down for a new one of the same name must not swallow it."""
     picked_new = {index: mention for index, mention, kind in near if kind == PICKED and not mention.entity_id}
+    if not picked_new:
+        return near
     refuted: Counter[str | None] = Counter(
         mention.entity_id
         for index, mention, _ in near
@@ -148,7 +157,6 @@ def _kind(mark: Mention, hints: list[Mention]) -> int:
     return HINTED if hints and any(hint.overlaps(mark) and same_entity(hint, mark) for hint in hints) else GIVEN
 
 
-def _near(mention: Mention, start: int, end: int) -> bool:
+def _near(first: int, last: int, start: int, end: int) -> bool:
     """Whether they share enough to be one mention: "the Hoosiers" and "Hoosiers", but not "York" in a long title."""
-    shared = min(mention.end, end) - max(mention.start, start)
-    return 5 * shared >= 2 * (max(mention.end, end) - min(mention.start, start))
+    return 5 * (min(last, end) - max(first, start)) >= 2 * (max(last, end) - min(first, start))

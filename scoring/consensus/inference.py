@@ -38,7 +38,7 @@ def _judge(model: Model, cases: list[Case]) -> list[Verdict]:
 
 
 def _unheard(model: Model, case: Case) -> frozenset[str]:
-    return model.unheard.intersection(answer.player for answer in case.answers)
+    return model.unheard and model.unheard.intersection(answer.player for answer in case.answers)
 
 
 def _candidates(
@@ -81,7 +81,7 @@ def _backing(case: Case) -> dict[Span, dict[str, list[int]]]:
         vote = answer.vote
         for number, mention in enumerate(vote.options if vote else answer.mentions):
             backers = backing.setdefault((mention.start, mention.end), {}).setdefault(mention.type, [])
-            if (vote is None or number == vote.choice) and index not in backers:
+            if (vote is None or number == vote.choice) and not (backers and backers[-1] == index):
                 backers.append(index)
     return backing
 

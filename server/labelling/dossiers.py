@@ -14,7 +14,7 @@ from corpus.records import Answer, Mention, Status
 from game.deal import MoveKind
 from game.rows import ANSWER
 from kb.redirects import Redirects
-from scoring.grades import Grade
+from scoring.grades import Grade, grade
 from scoring.verdicts import Case
 from server.labelling.screening import description_of, screen, unquoted, words_of
 from store.database import chunks
@@ -66,6 +66,15 @@ class Heard(Struct, gc=False):
     excluded: bool = False
     # Muted or excluded.
     hushed: bool = False
+    # Worked out once for a move that is kept between batches: its answer after merges, and its latest grade with the
+    # readings of the labels that gave it.
+    followed: Answer | None = None
+    latest: tuple[object, Grade] | None = None
+
+    def grade(self, answer: Answer, text: str, labels: list[Mention], readings: object) -> Grade:
+        if self.latest is None or self.latest[0] != readings:
+            self.latest = readings, grade(answer, text, labels)
+        return self.latest[1]
 
     def graded(self, grade: Grade) -> dict[str, Any]:
         """The row that holds this grade, or an empty one if it is stored."""
@@ -157,13 +166,14 @@ def open_dossiers(db: Connection, text_ids: Iterable[int], heard: Mapping[int, l
             _TEXTS, {"ids": ids}
         ).all():
             redirects, its_moves = redirects_of(project_id), heard.get(text_id, [])
-            answers = [
-                unquoted(answer, project_id, described) if answer.vote else answer
-                for move in its_moves
-                if (answer := move.answer)
-            ]
-            if redirects:
-                answers = [redirects.answer(answer, body) for answer in answers]
+            answers = []
+            for move in its_moves:
+                if answer := move.answer:
+                    if answer.vote:
+                        answer = redirects.answer(unquoted(answer, project_id, described), body)
+                    else:
+                        answer = move.followed = move.followed or redirects.answer(answer, body)
+                    answers.append(answer)
             reference = redirects.mentions(MENTIONS.decode(given)) if status == "reference" else None
             case = Case(source_id, body, answers, reference)
             dossiers.append(Dossier(text_id, project_id, status, blind, reserved, case, its_moves, redirects))

@@ -9,7 +9,7 @@ from corpus.records import Mention, Status
 from matchmaking.briefs import Brief, write_brief
 from scoring.consensus import Model
 from scoring.doubts import Doubts, Knowledge, find_doubts, is_challenged
-from scoring.grades import grade, is_beyond_doubt, is_retired
+from scoring.grades import is_beyond_doubt, is_retired
 from scoring.points import arrived
 from scoring.promotion import Sighting, span_is_settled
 from scoring.verdicts import Verdict
@@ -61,14 +61,16 @@ def conclude(
         ]
 
     marked = list(zip((move for move in dossier.moves if move.answer), case.answers, strict=True))
-    grades = [(move, answer, grade(answer, case.text, labels)) for move, answer in marked if doubts.status != "open"]
+    readings = [(each.start, each.end, each.type, each.entity, each.entity_id, each.wikidata) for each in labels]
+    graded = marked if doubts.status != "open" else []
+    grades = [(move, answer, move.grade(answer, case.text, labels, readings)) for move, answer in graded]
     checks = doubts.status == "reference" or (
         doubts.status == "finished" and dossier.reserved and is_beyond_doubt(case, verdict)
     )
     # A check that good players often fail is itself wrong, or too hard.
     retired = checks and is_retired([(each, model.reliability(answer.player)) for _, answer, each in grades])
     rows = [
-        move.graded(each if checks and not retired else each._replace(checks=0, checks_failed=0))
+        move.graded(each if not each.checks or (checks and not retired) else each._replace(checks=0, checks_failed=0))
         for move, _, each in grades
     ]
 
