@@ -13,9 +13,9 @@ log = logging.getLogger("byname")
 _SHORTEST_LIFE = 1.0
 # So refreshing takes a tenth of one thread at most.
 _LIFE_PER_COST = 10
-# Nobody should wait this long. Such a value is still served for a few lives, while the next is made.
+# Nobody should wait this long. Such a value is still served while the next is made, for longer than a match lasts.
 _SLOW = 0.25
-_GRACE = 4
+_GRACE = 100
 
 
 class _Kept(NamedTuple, Generic[Value]):
