@@ -27,9 +27,9 @@ CODE = [mark(TEXT, "evening", "OTHER"), mark(TEXT, "long", "LOCATION")]
 
 
 class Watched(Crowd):
-    def __init__(self, site):
+    def __init__(self, site, texts=26):
         super().__init__(site.engine, site.project([], decoy_share=0))
-        known = [Text(f"r{n}", f"{TEXT} {n}", mentions=[mention(TEXT, name) for name in NAMES]) for n in range(26)]
+        known = [Text(f"r{n}", f"{TEXT} {n}", mentions=[mention(TEXT, name) for name in NAMES]) for n in range(texts)]
         import_texts(site.engine, self.project, known, reference=True)
         self.labeller.catch_up()
         self.stocks = list(filter(None, (self.stock(text.id, check=True) for text in known)))
@@ -94,7 +94,8 @@ def test_the_demos_simulated_players_get_no_case(site):
 
 
 def test_a_dismissed_case_opens_again_on_new_evidence_only(any_site):
-    crowd = Watched(any_site)
+    # Enough that the twelve good answers do not outweigh what follows.
+    crowd = Watched(any_site, texts=44)
     hasty = crowd.play(RIGHT, seconds=0)
     assert crowd.suspects() == {hasty.member_id: {"speed"}}
     crowd.change(update(cases).values(open=False, reviewed=cases.c.signs))
