@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from server.labelling.dossiers import Dossier, Heard, hear, read_moves
 from store.tables import moves
@@ -22,7 +22,7 @@ class Recall:
         self._revision: int | None = None
 
     def read(
-        self, db: Connection, revision: int, text_ids: Set[int], news: Sequence[Row[Any]], excluded: Set[int]
+        self, db: Connection, revision: int, text_ids: Set[int], news: Iterable[Sequence[Any]], excluded: Set[int]
     ) -> dict[int, list[Heard]]:
         """`news` are the moves since the last batch, as `dossiers.NEW_MOVES` gives them."""
         if revision != self._revision:
