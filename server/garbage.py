@@ -12,7 +12,6 @@ _GROWTH, _CHECK_SECONDS = 1.4, 10
 
 
 async def collect_garbage() -> None:
-    gc.freeze()
     gc.set_threshold(1000, 2, 2**31 - 1)
     blocks = sys.getallocatedblocks()
     while True:

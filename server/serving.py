@@ -1,6 +1,6 @@
 """Running the server: in this process, or in several that share its port."""
 
-import logging
+import gc
 import socket
 from functools import partial
 
@@ -9,8 +9,9 @@ from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
 from corpus.errors import Refusal
-from server.app import create_app
 from server.cluster.relay import open_relay
+from server.operation.logs import start_logging
+from server.operation.starting import import_socketio_alone
 from server.play.lines import LARGEST_MESSAGE
 from server.play.wire import Wire
 from server.settings import Settings
@@ -34,6 +35,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def serve(settings: Settings, listener: socket.socket, workers: int) -> None:
+    start_logging()
     config = uvicorn.Config(
         partial(_start_worker, settings),
         factory=True,
@@ -58,5 +60,13 @@ def serve(settings: Settings, listener: socket.socket, workers: int) -> None:
 
 
 def _start_worker(settings: Settings) -> ASGIApp:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
-    return create_app(settings, connect(settings.database_url))
+    start_logging()
+    gc.disable()
+    import_socketio_alone()
+    # Only now, since a process that just watches over workers needs none of it.
+    from server.app import create_app
+
+    app = create_app(settings, connect(settings.database_url))
+    gc.freeze()
+    gc.enable()
+    return app
