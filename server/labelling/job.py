@@ -22,8 +22,8 @@ from store.database import connect
 TICK = 0.3
 # Above so many moves a second the wait grows: a text is then labelled once for several of its answers.
 _CROWDED, _LONGEST_TICK = 400, 1.0
-# Players' answers come first, then their labels, then fitting. Not lower, since these hold the write lock at times.
-_NICE, _FITTER_NICE = 3, 5
+# In a crowd, players' answers come first. Not before: a small study finishes fewer texts when its refits come late.
+_NICE = 3
 
 log = logging.getLogger("byname.labelling")
 
@@ -38,9 +38,9 @@ def run() -> None:
     watcher = Watcher(engine)
     stopping = threading.Event()
     threading.Thread(target=_await_parent, args=[stopping], daemon=True).start()
-    _yield_cpu(_NICE)
     tune_collector()
     rested_at, labelled = time.monotonic(), 0
+    yielding = not hasattr(os, "nice")
     fitter: BaseProcess | None = None
     while not stopping.is_set():
         try:
@@ -60,7 +60,11 @@ def run() -> None:
             log.warning("Labelling waits for the database: %s", error.args[0])
             more = False
         if not more:
-            stopping.wait(pause(labeller.moves - labelled, time.monotonic() - rested_at))
+            wait = pause(labeller.moves - labelled, time.monotonic() - rested_at)
+            if wait > TICK and not yielding:
+                os.nice(_NICE)
+                yielding = True
+            stopping.wait(wait)
             rested_at, labelled = time.monotonic(), labeller.moves
 
 
@@ -74,18 +78,12 @@ def tune_collector() -> None:
     gc.set_threshold(20_000, 20, 20)
 
 
-def _yield_cpu(steps: int) -> None:
-    if hasattr(os, "nice"):
-        os.nice(steps)
-
-
 def _await_parent(stopping: threading.Event) -> None:
     os.read(sys.stdin.fileno(), 1)
     stopping.set()
 
 
 def _fit(url: str, project_ids: list[int]) -> None:
-    _yield_cpu(_FITTER_NICE)
     tune_collector()
     engine = connect(url)
     since_cpu = 0.0  # starting the process is part of the cost

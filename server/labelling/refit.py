@@ -24,7 +24,7 @@ _YOUNG, _YOUNG_GROWTH, _GROWTH, _LEAST = 5000, 1.1, 1.5, 100
 _CLOSING_TEXTS, _CLOSING_GROWTH, _CLOSING_LEAST = 60, 1.002, 10
 QUICK_TO_FIT = 25_000
 # From so many answers on, a refit changes little, and finished texts are labelled again as the job finds time.
-_MATURE = 3000
+_MATURE = 10_000
 # A quiet project is refitted anyway after this many seconds for each answer that it has, ten minutes at least.
 _REST_PER_ANSWER, _LEAST_REST = 0.05, 600
 # Each run holds the write lock.
