@@ -9,6 +9,7 @@ from scoring.promotion import Sighting
 from server.exclusion.effect import Resting
 from server.labelling.dossiers import MENTIONS
 from store.accounts import pseudonym
+from store.database import chunks
 from store.members import with_twin
 from store.tables import aliases, entities, evidence, moves, texts
 
@@ -20,6 +21,7 @@ def resting_on(db: Connection, project_id: int, member_id: int) -> Resting:
     member_ids = with_twin(db, member_id)
     theirs = (moves.c.member_id.in_(member_ids), moves.c.kind == "answer")
     answered = select(texts.c.id, texts.c.labels, moves.c.answer).join_from(moves, texts)
+    text_ids = set(db.scalars(select(moves.c.text_id).where(*theirs, moves.c.text_id.is_not(None))))
     supported = set()
     for text_id, labels, stored in db.execute(answered.where(*theirs, texts.c.status != "reference")):
         answer = ANSWER.decode(stored)
@@ -27,17 +29,27 @@ def resting_on(db: Connection, project_id: int, member_id: int) -> Resting:
         if any((label.start, label.end) in spans for label in MENTIONS.decode(labels or b"[]")):
             supported.add(text_id)
 
+    return Resting(_aliases_behind(db, project_id, text_ids, set(map(pseudonym, member_ids))), len(supported))
+
+
+def _aliases_behind(db: Connection, project_id: int, text_ids: set[int], names: set[str]) -> list[tuple[str, str]]:
+    """In steps, since for one join both databases would start from all the evidence of the project."""
     a, e, v = aliases.c, entities.c, evidence.c
-    query = select(a.wording, e.name, v.sighting).select_from(evidence)
-    query = query.join(aliases, (a.project_id == v.project_id) & (a.entity_id == v.entity_id) & (a.key == v.key))
-    query = query.join(entities, (e.project_id == a.project_id) & (e.id == a.entity_id))
-    query = query.where(v.text_id.in_(select(moves.c.text_id).where(*theirs)))
-    # The sum makes SQLite start from their texts, and not from all the evidence of the project.
-    query = query.where(v.project_id + 0 == project_id, a.promoted, e.listed)
-    names = set(map(pseudonym, member_ids))
-    found = {
-        (wording, name)
-        for wording, name, stored in db.execute(query)
+    pairs = {
+        (entity_id, key)
+        for ids in chunks(text_ids)
+        for entity_id, key, stored in db.execute(select(v.entity_id, v.key, v.sighting).where(v.text_id.in_(ids)))
         if not names.isdisjoint(_SIGHTING.decode(stored).players)
     }
-    return Resting(sorted(found), len(supported))
+    found: set[tuple[str, str]] = set()
+    for ids in chunks({entity_id for entity_id, _ in pairs}):
+        listed = dict(db.execute(select(e.id, e.name).where(e.project_id == project_id, e.id.in_(ids), e.listed)).all())
+        known = select(a.entity_id, a.key, a.wording, a.promoted).where(
+            a.project_id == project_id, a.entity_id.in_(ids)
+        )
+        found.update(
+            (wording, listed[entity_id])
+            for entity_id, key, wording, promoted in db.execute(known)
+            if promoted and entity_id in listed and (entity_id, key) in pairs
+        )
+    return sorted(found)

@@ -53,7 +53,7 @@ moves = Table(
     owner("match_id", "matches.id"),
     required("round", Integer),
     required("seat", Integer),
-    owner("member_id", "members.id", index=True),
+    owner("member_id", "members.id"),
     # What the round was about: a text, a pair of entities, or neither if its answers count for nothing.
     owner("text_id", "texts.id", nullable=True, index=True),
     owner("duplicate_id", "duplicates.id", nullable=True),
@@ -65,6 +65,8 @@ moves = Table(
     required("recorded", Boolean),  # the round has a recorded partner
     Column("recording_of", BigInteger),  # that partner's member id, unless it is the known answer
     UniqueConstraint("match_id", "round", "seat"),
+    # Without the id, PostgreSQL would sort all of a member's moves to find the latest.
+    Index(None, "member_id", "id"),
     partial("duplicate_id", where="duplicate_id IS NOT NULL"),
     sqlite_autoincrement=True,
 )

@@ -519,7 +519,7 @@ def upgrade() -> None:
         sqlite_where=sa.text("duplicate_id IS NOT NULL"),
         postgresql_where=sa.text("duplicate_id IS NOT NULL"),
     )
-    op.create_index("ix_moves_member_id", "moves", ["member_id"], unique=False)
+    op.create_index("ix_moves_member_id_id", "moves", ["member_id", "id"], unique=False)
     op.create_index("ix_moves_text_id", "moves", ["text_id"], unique=False)
     op.create_table(
         "seats",
