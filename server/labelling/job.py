@@ -23,7 +23,8 @@ TICK = 0.3
 # Above so many moves a second the wait grows: a text is then labelled once for several of its answers.
 _CROWDED, _LONGEST_TICK = 400, 1.0
 # In a crowd, players' answers come first. Not before: a small study finishes fewer texts when its refits come late.
-_NICE = 3
+# Only one step, since labels that fall behind waste answers.
+_NICE = 1
 
 log = logging.getLogger("byname.labelling")
 
