@@ -5,25 +5,25 @@ import asyncio
 import gc
 import re
 import resource
-import secrets
 import time
 from array import array
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from random import Random
 from statistics import quantiles
 from tempfile import TemporaryDirectory
 
 import uvloop
-from sqlalchemy import Engine, func, make_url, select
+from sqlalchemy import Engine, func, select
 
+from bench.measure import scratch_database
 from corpus.records import Text
 from game import messages as m
 from server.importing import import_texts
 from server.simulation.client import Client, sign_in_guest
 from server.simulation.process import ServerProcess, run_server
-from store.database import connect, open_database
+from store.database import open_database
 from store.projects import Project, create_project
 from store.revisions import read_head
 from store.settings import ProjectSettings
@@ -163,17 +163,6 @@ async def measure(options: argparse.Namespace, server: ServerProcess, engine: En
         raise SystemExit(f"Answers were lost, or the server failed:\n{server.log.read_text()}")
 
 
-@contextmanager
-def scratch_postgres(server_url: str) -> Iterator[str]:
-    name = f"byname_bench_{secrets.token_hex(6)}"
-    with connect(server_url).connect().execution_options(isolation_level="AUTOCOMMIT") as admin:
-        admin.exec_driver_sql(f"CREATE DATABASE {name}")
-        try:
-            yield make_url(server_url).set(database=name).render_as_string(hide_password=False)
-        finally:
-            admin.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--players", type=int, default=5000)
@@ -188,7 +177,7 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()))
-        url = stack.enter_context(scratch_postgres(options.postgres)) if options.postgres else None
+        url = stack.enter_context(scratch_database(options.postgres)) if options.postgres else None
         engine = open_database(url := url or f"sqlite:///{folder}/byname.db")
         project = create_project(engine, "main", public=True, settings=ProjectSettings(entry_test=False))
         import_texts(engine, project, posts(options.texts))

@@ -124,6 +124,10 @@ def unfinished_live_matches(db: Connection) -> list[tuple[str, int, int, int]]:
     return list(db.execute(both_there))
 
 
+def projects_played_lately(db: Connection) -> set[int]:
+    return set(db.scalars(select(matches.c.project_id).order_by(matches.c.id.desc()).limit(1000)))
+
+
 def texts_in_play(db: Connection, project_id: int) -> set[int]:
     """The texts of every match that someone has yet to finish."""
     query = select(matches.c.text_ids).join_from(seats, matches).where(seats.c.ended_at.is_(None))

@@ -20,6 +20,8 @@ from matchmaking.briefs import Brief, Question
 RESERVED_SECONDS = 600
 # How far the dealer looks for the most doubtful texts.
 _LOOK = 100
+# Each answer to a check has all its answers weighed again, so it makes way for a new one while there are plenty.
+_WORN, _PLENTY_OF_CHECKS = 16, 300
 
 # A text's id, and which of its questions, or None for a Mark round.
 Hold = tuple[int, int | None]
@@ -94,6 +96,7 @@ class Dealer:
             stock.dealt = {member: hold for member, hold in early.items() if member not in stock.brief.heard}
         if stock.passage.check:
             self.checks[text_id] = stock
+            self._retire_if_worn(stock)
         elif stock.brief.heard or (stock.dealt and text_id not in self._started):
             self._file(stock)
         elif text_id not in self._started:
@@ -103,8 +106,7 @@ class Dealer:
         stock.brief = brief
         for member_id in brief.heard:
             stock.dealt.pop(member_id, None)
-        if not stock.passage.check:
-            self._file(stock)
+        (self._retire_if_worn if stock.passage.check else self._file)(stock)
 
     def drop(self, text_id: int) -> None:
         for shelf in (self.fresh, self.fresh_screened, self._started, self._marks, self._questions, self.checks):
@@ -165,6 +167,10 @@ class Dealer:
             else:
                 stock.dealt.update(dealt)
                 self._file(stock)
+
+    def _retire_if_worn(self, check: Stock) -> None:
+        if len(check.brief.heard) >= _WORN and len(self.checks) > _PLENTY_OF_CHECKS:
+            self.drop(check.passage.id)
 
     def _file(self, stock: Stock) -> None:
         text_id, wanted = stock.passage.id, stock.wanted()

@@ -112,7 +112,7 @@ def _options(project: Project, query: Nothing) -> list[str]:
 
 
 async def _on_upload(project: Project, query: FileQuery, *command: str) -> AsyncIterator[bytes]:
-    with TemporaryDirectory(prefix="byname-") as folder:
+    with TemporaryDirectory(prefix="byname-upload-") as folder:
         path = await save_upload(Path(folder), query.filename)
         arguments = [*command, *_options(project, query), "--", path.name]
         async for chunk in run_command(services().settings, arguments, path.parent):

@@ -10,11 +10,12 @@ import threading
 import time
 from multiprocessing.process import BaseProcess
 
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import IntegrityError, InternalError, NoResultFound, OperationalError, SQLAlchemyError
 
 from server.labelling.batches import Labeller
 from server.labelling.refit import projects_due, refit
 from server.moderation.watch.watcher import Watcher
+from server.operation.logs import start_logging
 from server.settings import read_settings
 from store.database import connect
 
@@ -30,6 +31,7 @@ log = logging.getLogger("byname.labelling")
 
 
 def run() -> None:
+    start_logging()
     # Ctrl-C and a host's SIGTERM reach the whole process group; the server decides when this one stops.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: None)
@@ -85,12 +87,20 @@ def _await_parent(stopping: threading.Event) -> None:
 
 
 def _fit(url: str, project_ids: list[int]) -> None:
+    start_logging()
     tune_collector()
     engine = connect(url)
     since_cpu = 0.0  # starting the process is part of the cost
-    for project_id in project_ids:
-        refit(engine, project_id, since_cpu)
-        since_cpu = time.process_time()
+    try:
+        for project_id in project_ids:
+            refit(engine, project_id, since_cpu)
+            since_cpu = time.process_time()
+    except (OperationalError, InternalError, IntegrityError, NoResultFound) as error:
+        # The database is away, or the project has been deleted. Whatever is still due is tried again.
+        log.warning("Fitting waits for the database: %s", error.args[0])
+    except Exception:
+        log.exception("Fitting failed.")
+        sys.exit(1)
 
 
 if __name__ == "__main__":

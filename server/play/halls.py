@@ -6,7 +6,7 @@ import time
 from sqlalchemy.exc import NoResultFound
 
 from game.messages import Closed
-from game.rows import unfinished_live_matches
+from game.rows import projects_played_lately, unfinished_live_matches
 from server.cluster.peers import Peers
 from server.database import Database
 from server.play.hall import Hall
@@ -28,6 +28,7 @@ class Halls:
         self._opening = asyncio.Lock()
 
     def start(self) -> None:
+        self._tasks.start(self._reopen())
         self._tasks.every(_FOLLOW_SECONDS, self._follow)
         self._tasks.every(_TICK_SECONDS, self._tick)
         self._tasks.every(_SWEEP_SECONDS, self._sweep)
@@ -44,6 +45,11 @@ class Halls:
                     await self._database.run(hall.seating.pairs.read, project_id)
                     self.open[project_id] = hall
         return self.open[project_id]
+
+    async def _reopen(self) -> None:
+        """A big KB takes seconds to load, which the first player to come back should not wait for."""
+        for project_id in await self._database.run(projects_played_lately):
+            await self.get(project_id)
 
     async def _follow(self) -> None:
         for project_id, hall in list(self.open.items()):

@@ -7,6 +7,8 @@ import sys
 import threading
 import time
 
+from server.operation.logs import start_logging
+
 # Guesses wait at least this long between looks, and longer where a look is costly.
 TICK = 1.0
 _REST_PER_CPU_SECOND = 50
@@ -15,6 +17,7 @@ log = logging.getLogger("byname.tagging")
 
 
 def run() -> None:
+    start_logging()
     # Ctrl-C and a host's SIGTERM reach the whole process group; the server decides when this one stops.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: None)

@@ -187,7 +187,7 @@ def test_the_excluded_are_no_recorded_partners_and_in_no_figure(site):
     with game.engine.connect() as db:
         pairs.read(db, game.project.id)
         statistics = read_statistics(db, project_by_id(db, game.project.id))
-    assert pairs.take(set(), 0, 0).recording.answer.player == accounts.pseudonym(game.ring[2].member_id)
+    assert pairs.pick(set(), 0).recording.answer.player == accounts.pseudonym(game.ring[2].member_id)
     assert not any(f'"{player}"' in all_that_players_see(game) for player in gone)
     everyone = {accounts.pseudonym(seat.member_id) for seat in game.ring + game.honest}
     assert {each.player for each in statistics.players} == everyone - gone
