@@ -1,22 +1,23 @@
 """Collecting cyclic garbage without stalling thousands of players.
 
-Young objects are collected in passes of a few milliseconds. A pass over everything takes up to a second, so it waits
-until memory has really grown.
+Play makes next to none, and Python's own schedule spent a tenth of the time looking for it. A pass over everything
+takes up to a second, so it waits until memory has really grown, or for some minutes.
 """
 
 import asyncio
 import gc
 import sys
+import time
 
-_GROWTH, _CHECK_SECONDS = 1.4, 10
+_GROWTH, _CHECK_SECONDS, _LONGEST_WAIT = 1.25, 5, 300
 
 
 async def collect_garbage() -> None:
-    gc.set_threshold(1000, 2, 2**31 - 1)
-    blocks = sys.getallocatedblocks()
+    gc.disable()
+    blocks, collected_at = sys.getallocatedblocks(), time.monotonic()
     while True:
         await asyncio.sleep(_CHECK_SECONDS)
-        if (now := sys.getallocatedblocks()) > _GROWTH * blocks:
+        blocks = min(blocks, now := sys.getallocatedblocks())
+        if now > _GROWTH * blocks or time.monotonic() - collected_at > _LONGEST_WAIT:
             gc.collect()
-            blocks = sys.getallocatedblocks()
-        blocks = min(blocks, now)
+            blocks, collected_at = sys.getallocatedblocks(), time.monotonic()

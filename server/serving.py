@@ -2,6 +2,7 @@
 
 import gc
 import socket
+import sys
 from functools import partial
 
 import uvicorn
@@ -68,5 +69,6 @@ def _start_worker(settings: Settings) -> ASGIApp:
 
     app = create_app(settings, connect(settings.database_url))
     gc.freeze()
-    gc.enable()
+    # The threads that read and write the database wait for their turn once for each row.
+    sys.setswitchinterval(0.001)
     return app

@@ -33,7 +33,8 @@ def open_database(url: str) -> Engine:
     return engine
 
 
-def connect(url: str) -> Engine:
+def connect(url: str, *, durable: bool = True) -> Engine:
+    """Unless `durable`, a power cut may undo the last commits. That suits rows which can be made again."""
     try:
         parsed = make_url(url)
     except (ArgumentError, ValueError):
@@ -43,6 +44,8 @@ def connect(url: str) -> Engine:
     if parsed and parsed.get_backend_name() == "sqlite" and parsed.database not in (None, "", ":memory:"):
         engine = create_engine(parsed.set(drivername="sqlite"), connect_args={"timeout": 30})
         event.listen(engine, "connect", _tune_sqlite)
+        if not durable:
+            event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous=NORMAL"))
         return engine
     raise Refusal("DATABASE_URL must look like sqlite:///byname.db or postgresql://user:password@host/name.")
 

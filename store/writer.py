@@ -4,13 +4,15 @@ import asyncio
 import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import Any
 
-from sqlalchemy import Engine, Executable
+from sqlalchemy import Connection, Engine, Executable, Insert
 from sqlalchemy.exc import IntegrityError
 
 from store.database import take_turns
 
+# An insert must be a plain one, and name every column that needs a value.
 Write = tuple[Executable, Mapping[str, Any]]
 
 # Under load, a pause between commits lets batches grow. A write to an idle writer does not wait.
@@ -22,6 +24,7 @@ class Writer:
         # When the database last failed, on the monotonic clock.
         self.failed_at = -float("inf")
         self._engine = engine
+        self._db: Connection | None = None
         self._thread = ThreadPoolExecutor(1, "writer")
         self._queue: list[tuple[Sequence[Write], asyncio.Future[None]]] = []
         self._task: asyncio.Task[None] | None = None
@@ -37,6 +40,7 @@ class Writer:
     async def close(self) -> None:
         while self._task:
             await self._task
+        self._thread.submit(self._disconnect)
         self._thread.shutdown()
 
     async def _drain(self) -> None:
@@ -60,14 +64,50 @@ class Writer:
             for statement, row in writes:
                 rows.setdefault(statement, []).append(row)
         try:
-            with self._engine.begin() as db:
+            db = self._db = self._db or self._connect()
+            with db.begin():
                 take_turns(db)
                 for statement, its_rows in rows.items():
-                    db.execute(statement, its_rows)
+                    _execute(db, statement, its_rows)
         except IntegrityError as error:
             # One player's conflict must not fail the others.
             return [error] if len(batch) == 1 else [self._store([writes])[0] for writes in batch]
         except Exception as error:
             self.failed_at = time.monotonic()
+            self._disconnect()
             return [error] * len(batch)
         return [None] * len(batch)
+
+    def _connect(self) -> Connection:
+        db = self._engine.connect()
+        db.detach()
+        if db.dialect.name == "sqlite":
+            # Left to the labelling job, which commits soon after and keeps no player waiting.
+            db.exec_driver_sql("PRAGMA wal_autocheckpoint=20000")
+            db.commit()
+        return db
+
+    def _disconnect(self) -> None:
+        if db := self._db:
+            self._db = None
+            db.close()
+
+
+def _execute(db: Connection, statement: Executable, rows: list[Mapping[str, Any]]) -> None:
+    """SQLite's driver gives up the interpreter's lock for each statement, and a busy loop is slow to give it back."""
+    if db.dialect.name != "sqlite" or not isinstance(statement, Insert):
+        db.execute(statement, rows)
+        return
+    columns = tuple(rows[0])
+    while rows:
+        # In few sizes, so that the statements stay prepared.
+        count = min(1 << len(rows).bit_length() - 1, 256)
+        values = tuple([row[name] for row in rows[:count] for name in columns])
+        db.exec_driver_sql(_insert(statement.table.name, columns, count), values)
+        rows = rows[count:]
+
+
+@cache
+def _insert(table: str, columns: tuple[str, ...], count: int) -> str:
+    row = f"({', '.join('?' * len(columns))})"
+    return f"INSERT INTO {table} ({', '.join(columns)}) VALUES {', '.join([row] * count)}"

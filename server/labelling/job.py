@@ -25,7 +25,7 @@ TICK = 0.3
 _CROWDED, _LONGEST_TICK = 400, 1.0
 # In a crowd, players' answers come first. Not before: a small study finishes fewer texts when its refits come late.
 # Only one step, since labels that fall behind waste answers.
-_NICE = 1
+_NICE, _NICE_FITTER = 1, 10
 
 log = logging.getLogger("byname.labelling")
 
@@ -36,14 +36,14 @@ def run() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: None)
     url = read_settings().database_url
-    engine = connect(url)
+    engine = connect(url, durable=False)
     labeller = Labeller(engine)
     watcher = Watcher(engine)
     stopping = threading.Event()
     threading.Thread(target=_await_parent, args=[stopping], daemon=True).start()
     tune_collector()
     rested_at, labelled = time.monotonic(), 0
-    yielding = not hasattr(os, "nice")
+    crowded = False
     fitter: BaseProcess | None = None
     while not stopping.is_set():
         try:
@@ -56,7 +56,9 @@ def run() -> None:
                 due = [] if fitter or more else projects_due(db, time.time())
             if due:
                 # In a process of its own, so that new answers are still labelled meanwhile.
-                fitter = multiprocessing.get_context("spawn").Process(target=_fit, args=[url, due], daemon=True)
+                fitter = multiprocessing.get_context("spawn").Process(
+                    target=_fit, args=[url, due, crowded], daemon=True
+                )
                 fitter.start()
             more |= watcher.step()
         except SQLAlchemyError as error:
@@ -64,9 +66,9 @@ def run() -> None:
             more = False
         if not more:
             wait = pause(labeller.moves - labelled, time.monotonic() - rested_at)
-            if wait > TICK and not yielding:
+            if wait > TICK and not crowded and hasattr(os, "nice"):
                 os.nice(_NICE)
-                yielding = True
+                crowded = True
             stopping.wait(wait)
             rested_at, labelled = time.monotonic(), labeller.moves
 
@@ -86,7 +88,9 @@ def _await_parent(stopping: threading.Event) -> None:
     stopping.set()
 
 
-def _fit(url: str, project_ids: list[int]) -> None:
+def _fit(url: str, project_ids: list[int], crowded: bool) -> None:
+    if crowded and hasattr(os, "nice"):
+        os.nice(_NICE_FITTER)
     start_logging()
     tune_collector()
     engine = connect(url)

@@ -23,7 +23,7 @@ def run() -> None:
     signal.signal(signal.SIGTERM, lambda *_: None)
     threading.Thread(target=_await_parent, daemon=True).start()
     if hasattr(os, "nice"):
-        os.nice(5)
+        os.nice(10)
     _work()
 
 
@@ -37,7 +37,7 @@ def _work() -> None:
     from store.projects import list_projects
     from store.revisions import read_head
 
-    engine, bases = connect(read_settings().database_url), Bases()
+    engine, bases = connect(read_settings().database_url, durable=False), Bases()
     tutors: dict[int, Tutor] = {}
     while True:
         started, more = time.process_time(), False
