@@ -1,7 +1,7 @@
 """Collecting cyclic garbage without stalling thousands of players.
 
 Play makes next to none, and Python's own schedule spent a tenth of the time looking for it. A pass over everything
-takes up to a second, so it waits until memory has really grown, or for some minutes.
+takes up to a second, so it waits until memory has doubled, or for a quarter of an hour.
 """
 
 import asyncio
@@ -9,7 +9,7 @@ import gc
 import sys
 import time
 
-_GROWTH, _CHECK_SECONDS, _LONGEST_WAIT = 1.25, 5, 300
+_GROWTH, _CHECK_SECONDS, _LONGEST_WAIT = 2, 5, 900
 
 
 async def collect_garbage() -> None:
