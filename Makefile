@@ -9,7 +9,7 @@ demo: $(VENV)/installed
 	$(BIN)/byname serve --demo
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest -n 2 $(PYTEST_ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal $(PYTEST_ARGS)
 
 # The browser code's linters need Node.
 lint: $(VENV)/installed-dev

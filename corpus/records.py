@@ -48,14 +48,14 @@ class Text(Struct, omit_defaults=True):
     meta: dict[str, Any] = {}
 
 
-class Vote(Struct, frozen=True):
+class Vote(Struct, frozen=True, gc=False):
     """A Choose round: rival readings of one mention, and the index of the one picked, or None for none of them."""
 
     options: list[Mention]
     choice: int | None
 
 
-class Answer(Struct, omit_defaults=True):
+class Answer(Struct, omit_defaults=True, gc=False):
     """All that one player said in one round. With a vote, it says nothing of the rest of the text."""
 
     text_id: str

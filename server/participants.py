@@ -154,7 +154,9 @@ def standing(db: Connection, project: Project, player: Player | None, prolific_i
 def list_work(db: Connection, project: Project, page: int = 1) -> list[Work]:
     """One page, in the order of arrival."""
     in_order = _members(project).order_by(participants.c.arrived_at, participants.c.id)
-    recruited = db.scalars(in_order.offset((page - 1) * PAGE).limit(PAGE)).all()
+    in_order = in_order.add_columns(participants.c.token_start, participants.c.prolific_id, participants.c.study_id)
+    listed = db.execute(in_order.offset((page - 1) * PAGE).limit(PAGE)).all()
+    recruited = [row[0] for row in listed]
     played = _matches_played(db, recruited)
     gap = moves.c.at - func.lag(moves.c.at).over(partition_by=moves.c.member_id, order_by=moves.c.at)
     made = select(moves.c.member_id, moves.c.kind, gap.label("gap"))
@@ -165,12 +167,9 @@ def list_work(db: Connection, project: Project, page: int = 1) -> list[Work]:
         func.sum(case((steps.c.gap <= _LONGEST_GAP, steps.c.gap), else_=0)),
     ).group_by(steps.c.member_id)
     effort = {member: (answers, seconds / 60) for member, answers, seconds in db.execute(totals)}
-    listed = in_order.where(members.c.id.in_(recruited)).add_columns(
-        participants.c.token_start, participants.c.prolific_id, participants.c.study_id
-    )
     return [
         Work(start, prolific_id, study, accounts.pseudonym(member), played.get(member, 0), *effort.get(member, (0, 0)))
-        for member, start, prolific_id, study in db.execute(listed)
+        for member, start, prolific_id, study in listed
     ]
 
 

@@ -91,6 +91,8 @@ class Imported(Struct):
     reference: int
     known: int
     skipped: int
+    # What was skipped and where, and anything else to know of the file.
+    remarks: list[str]
 
 
 class TextPage(Struct):

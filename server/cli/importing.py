@@ -80,7 +80,8 @@ def command(
         if not (counts.to_play or counts.reference or counts.known):
             raise Refusal(" ".join([f"There are no texts in {', '.join(map(str, files))}.", *remarks]))
     if as_json:
-        _print({"to_play": counts.to_play, "reference": counts.reference, "known": counts.known, "skipped": skipped})
+        added = {"to_play": counts.to_play, "reference": counts.reference, "known": counts.known}
+        _print(added | {"skipped": skipped, "remarks": remarks})
     for remark in remarks:
         say(remark)
     say(

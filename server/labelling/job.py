@@ -80,7 +80,7 @@ def pause(moves: int, worked: float) -> float:
 
 def tune_collector() -> None:
     gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    gc.set_threshold(200_000, 20, 20)
 
 
 def _await_parent(stopping: threading.Event) -> None:

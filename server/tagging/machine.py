@@ -1,5 +1,6 @@
 """The KB and a tagger together, with all that a project has taught them."""
 
+import time
 from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import Literal
 
@@ -13,12 +14,14 @@ from kb.catalog import Catalog, read_changes
 from kb.hints import find_aliases, linked
 from kb.taggers import Tagger, load_base
 from kb.usage import UNTAUGHT, Usage
-from server.tagging.lessons import base_name, read_lesson, read_state, teach
+from server.tagging.lessons import Taught, base_name, count_examples, read_lesson, read_state, teach
 from store.database import chunks
 from store.projects import Project
 from store.settings import ProjectSettings
 
 _BATCH = 256
+# During play there is always a little more to learn, which is not worth seconds of training on every call.
+_RECENT_SECONDS, _MANY_EXAMPLES, _GROWTH = 600, 200, 1.1
 
 
 class Machine(Struct):
@@ -44,6 +47,11 @@ class Machine(Struct):
                 yield replace(text, status=None, mentions=sorted(mentions, key=lambda each: each.start))
 
 
+def _is_recent(taught: Taught, examples: int) -> bool:
+    alike = _MANY_EXAMPLES <= taught.examples <= examples < _GROWTH * taught.examples
+    return alike and time.time() - taught.trained_at < _RECENT_SECONDS
+
+
 def open_base(settings: ProjectSettings) -> Tagger | None:
     return None if settings.tagger == "none" else load_base(settings.tagger, settings.transformer)
 
@@ -63,6 +71,7 @@ def prepare_machine(
         state = read_state(db, project.id)
         catalog.apply(read_changes(db, project.id, 0))
         taught = read_lesson(db, project.id, base_name(settings))
-    if taught is None or taught.state != state:
+        examples = count_examples(db, project.id)
+    if taught is None or (taught.state != state and not _is_recent(taught, examples)):
         taught = teach(engine, project.id, base_name(settings), base, catalog, state)
     return Machine(catalog, taught.usage, base and taught.lesson.over(base), set(settings.types), taught.lesson.summary)

@@ -148,16 +148,15 @@ async function runImport() {
   showProgress("");
 }
 
-/** @param {{to_play: number, reference: number, known: number, skipped: number}} counts */
-function summary({ to_play, reference, known, skipped }) {
+/** @param {{to_play: number, reference: number, known: number, remarks: string[]}} counts */
+function summary({ to_play, reference, known, remarks }) {
   const added = to_play + reference;
   const parts = [
     `Added ${number(added)} text${added === 1 ? "" : "s"}`,
     reference > 0 && `As reference: ${number(reference)}`,
     known > 0 && `Here already: ${number(known)}`,
-    skipped > 0 && `Skipped as empty or unreadable: ${number(skipped)}`,
   ];
-  return `${parts.filter(Boolean).join(". ")}.`;
+  return [`${parts.filter(Boolean).join(". ")}.`, ...remarks].join(" ");
 }
 
 chooser.addEventListener("change", send);

@@ -263,7 +263,9 @@ async def err(visitor, text, mistake):
     names = [tokens.positions(label.start, label.end) for label in text.mentions]
     first, last = names[0]
     plain = next(n for n in range(len(tokens)) if not any(start <= n <= end for start, end in names))
-    wider = {first - 1, last} if first else {first, last + 1}
+    # A leading @ or # would be dropped again.
+    before = first - 1 - (tokens.words()[first - 1] in "@#")
+    wider = {before, last} if before >= 0 else {first, last + 1}
     for position in sorted({"Wrong edge": wider, "Wrong type": {first, last}, "Missed": {plain}}[mistake]):
         await visitor.page.locator(".round .board .word").nth(position).click()
     match = "has_not_text" if mistake == "Wrong type" else "has_text"

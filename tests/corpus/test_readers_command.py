@@ -1,4 +1,5 @@
 import json
+from unittest.mock import ANY
 
 import pytest
 from sqlalchemy import func, select
@@ -31,7 +32,7 @@ def test_progress_and_skipped_rows_are_reported(site):
     assert [json.loads(line) for line in done.stdout.splitlines()] == [
         {"stage": "checking", "texts": 2},
         {"stage": "storing", "texts": 1},
-        {"to_play": 1, "reference": 0, "known": 1, "skipped": 1},
+        {"to_play": 1, "reference": 0, "known": 1, "skipped": 1, "remarks": [ANY]},
     ]
     assert "skipped 1 with no text (first at line 3)" in done.stderr
 

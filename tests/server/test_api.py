@@ -40,7 +40,7 @@ async def get(script, path, **query):
 async def test_a_script_imports_pages_exports_tags_and_looks_up(desk):
     _, script, _ = desk
     imported = await script.post("/api/import?reference=true", data=REFERENCE + " " * 100_000)
-    assert await imported.json() == {"to_play": 0, "reference": 5, "known": 0, "skipped": 0}
+    assert await imported.json() == {"to_play": 0, "reference": 5, "known": 0, "skipped": 0, "remarks": []}
 
     first = await get(script, "/api/texts", limit=3)
     second = await get(script, "/api/texts", limit=3, after=first["next"])

@@ -45,7 +45,7 @@ def vote(crowd, choice):
     pairs = Pairs()
     with crowd.engine.connect() as db:
         pairs.read(db, crowd.project.id)
-    match = crowd.deal(pairs.take(set(), time.time(), 0), [crowd.seat()])
+    match = crowd.deal(pairs.pick(set(), time.time()), [crowd.seat()])
     return crowd.move(match, 0, ChooseMove(choice, match="", round=0))
 
 

@@ -14,6 +14,7 @@ from sqlalchemy import select
 from corpus.records import Text
 from game.messages import Hello, Search
 from server.app import create_pages
+from server.guard import COSTLY
 from server.importing import import_texts
 from server.play.lines import EVENT_BURST, LARGEST_MESSAGE
 from server.play.sockets import EVENTS
@@ -143,7 +144,9 @@ async def test_no_route_fails_on_junk_in_any_field(site, web):
         admin, path = visitor(site, "admin", member_of=project), path_of(route, project)
         names = [field.encode_name for field in msgspec.structs.fields(rule.given)]
         for junk in JUNK:
-            for values in [dict.fromkeys(names, junk), *({name: junk} for name in names[:8] if len(names) > 1)]:
+            # A lone field gets past the types that the others would fail. Some routes start a process for each.
+            alone = names if rule.budget is not COSTLY and len(names) > 1 else []
+            for values in [dict.fromkeys(names, junk), *({name: junk} for name in alone[:8])]:
                 response = await call(method, path, **{"data" if method == "POST" else "params": values}, **admin)
                 assert response.status < 500, (route, values)
         if method == "POST":

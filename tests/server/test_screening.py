@@ -22,7 +22,7 @@ from store.cases import case_of
 from store.members import change_member
 from store.projects import change_settings
 from store.revisions import next_revision
-from store.tables import cases, entities, members, players, projects, reports, rulings, texts
+from store.tables import cases, entities, members, moves, players, projects, reports, rulings, texts
 from tests.players import Crowd, Tab, mark, meet, play_out, words_of
 from tests.site import mention
 
@@ -193,7 +193,8 @@ async def test_offensive_words_never_reach_a_partner_and_are_stored_as_typed(sit
     assert (await rude.reveal()).mine.marks[0].entity.name == "F4ggot"
     await followed(site, other)
     assert not any("F4ggot" in frame or "bit.ly" in frame for frame in other.client.frames)
-    assert "F4ggot" in str(site.export("--answers"))
+    with site.engine.connect() as db:
+        assert b"F4ggot" in b"".join(db.scalars(select(moves.c.answer)))
 
 
 async def test_a_report_names_only_what_was_shown_and_hides_it_from_the_reporter(any_site):

@@ -140,7 +140,9 @@ async def test_the_server_tags_in_the_background(site):
             await asyncio.sleep(0.1)
     tab = await Tab(site, project).open()
     await tab.play(solo=True)
-    assert [tab.view.post.words[hint.first] for hint in tab.view.hints] == ["maria_lopez"]
+    # Hints are drawn at random from the machine's guess, which a pioneer is shown whole.
+    await tab.send(tab.move())
+    assert [tab.view.post.words[spot.first] for spot in (await tab.reveal()).theirs.marks] == ["maria_lopez"]
 
 
 def test_the_job_ends_when_its_input_closes(site):
