@@ -135,8 +135,9 @@ class Dealer:
             stocks = sorted(islice(unseen(shelf.values()), _LOOK), key=lambda stock: -stock.brief.weight)
             return (Pick(stock, stock.wanted()[0]) for stock in unseen(stocks))
 
-        def held() -> Iterator[Pick]:
-            stocks = islice(unseen(self._started.values()), 5 * _LOOK)
+        def held(*, spread: bool = False) -> Iterator[Pick]:
+            stocks: Iterable[Stock] = islice(unseen(self._started.values()), 5 * _LOOK)
+            stocks = sorted(stocks, key=lambda stock: len(stock.dealt)) if spread else stocks
             return (Pick(stock, None if stock.brief.marks else stock.brief.questions[0]) for stock in stocks)
 
         # One round on a text whose answer is known measures the players.
@@ -153,7 +154,7 @@ class Dealer:
         take(doubtful(self._questions), count)
         if not picks:
             # All that is left is in other hands. A spare answer is better than a player turned away.
-            take(held(), count)
+            take(held(spread=True), count)
         return [*picks.values(), Pick(random.choice(checks))] if picks and checks else list(picks.values())
 
     def reserve(self, holds: Iterable[Hold], member_ids: Sequence[int], until: float) -> None:

@@ -7,12 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Engine, Executable, Insert
+from sqlalchemy import Connection, Engine, Executable, Insert, TableClause
 from sqlalchemy.exc import IntegrityError
 
 from store.database import take_turns
 
-# An insert must be a plain one, and name every column that needs a value.
+# An insert must be a plain one.
 Write = tuple[Executable, Mapping[str, Any]]
 
 # Under load, a pause between commits lets batches grow. A write to an idle writer does not wait.
@@ -83,8 +83,7 @@ class Writer:
         db.detach()
         if db.dialect.name == "sqlite":
             # Left to the labelling job, which commits soon after and keeps no player waiting.
-            db.exec_driver_sql("PRAGMA wal_autocheckpoint=20000")
-            db.commit()
+            db.connection.cursor().execute("PRAGMA wal_autocheckpoint=20000")
         return db
 
     def _disconnect(self) -> None:
@@ -95,7 +94,7 @@ class Writer:
 
 def _execute(db: Connection, statement: Executable, rows: list[Mapping[str, Any]]) -> None:
     """SQLite's driver gives up the interpreter's lock for each statement, and a busy loop is slow to give it back."""
-    if db.dialect.name != "sqlite" or not isinstance(statement, Insert):
+    if db.dialect.name != "sqlite" or not isinstance(statement, Insert) or _has_defaults(statement.table):
         db.execute(statement, rows)
         return
     columns = tuple(rows[0])
@@ -105,6 +104,11 @@ def _execute(db: Connection, statement: Executable, rows: list[Mapping[str, Any]
         values = tuple([row[name] for row in rows[:count] for name in columns])
         db.exec_driver_sql(_insert(statement.table.name, columns, count), values)
         rows = rows[count:]
+
+
+@cache
+def _has_defaults(table: TableClause) -> bool:
+    return any(getattr(column, "default", None) for column in table.c)
 
 
 @cache

@@ -87,3 +87,10 @@ def test_the_lobby_prefers_another_voice_and_lets_nobody_wait_too_long():
     assert (wave.tables, wave.waiting) == ([(a, b)], [twin])
     assert pair([twin], now=6).tables == [(twin,)]
     assert pair([a, twin], now=2).tables == [(a, twin)]
+
+
+def test_spare_answers_are_spread_over_the_texts_that_are_left():
+    dealer = dealer_of(*(stock(number, marks=2) for number in range(1, 9)))
+    for table in range(8):
+        deal(dealer, [2 * table, 2 * table + 1])
+    assert {len(each.dealt) for each in dealer.stocks()} == {8}

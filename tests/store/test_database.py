@@ -15,7 +15,7 @@ ADD = insert(players)
 
 
 def player(login):
-    return ADD, {"name": login, "login": login, "simulated": False, "created_at": 0}
+    return ADD, {"name": login, "login": login, "created_at": 0}
 
 
 def test_the_migrations_give_the_tables(engine):
