@@ -1,13 +1,12 @@
 """Labelling the texts that have new moves or have gone stale, one batch and one revision at a time."""
 
 from collections import Counter
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import Connection, Engine, Row, bindparam, delete, func, select, update
+from sqlalchemy import Connection, Engine, bindparam, delete, func, select, update
 
 from scoring.consensus import Model, infer
 from scoring.grades import Grade
@@ -25,9 +24,8 @@ from store.projects import project_by_id
 from store.revisions import claim_revision, read_head
 from store.tables import grades, models, moves, payouts, projects, stale, texts
 
-_MOST_MOVES = 2000
 # Few enough that new answers do not wait long behind them: for their labels or, on SQLite, to be stored.
-_MOST_TEXTS = _MOST_STALE = 300
+_MOST_MOVES, _MOST_STALE = 600, 300
 # In a batch with so many new moves, finished texts that a refit has outdated get only a little time.
 _BUSY, _OUTDATED_IF_BUSY = 100, 20
 
@@ -56,9 +54,8 @@ class Labeller:
         with self._engine.connect() as db:
             revision, last_move = read_head(db)
             news = db.execute(_NEW_MOVES, {"after": last_move}).all() if goal is None or last_move < goal else []
-            heard, news = len(news), news if goal else _on_few_texts(news)
             stale_ids = db.scalars(_STALE).all()
-            most = _OUTDATED_IF_BUSY if heard >= _BUSY and goal is None else _MOST_STALE
+            most = _OUTDATED_IF_BUSY if len(news) >= _BUSY and goal is None else _MOST_STALE
             outdated = self._sweep.outdated(db, most - len(stale_ids))
             if not news and not stale_ids and not outdated:
                 return False
@@ -87,7 +84,7 @@ class Labeller:
         self.moves += len(news)
         for batch in batches:
             batch.remember(self._recall, revision + 1)
-        return goal is not None or heard > len(news) or heard == _MOST_MOVES or len(stale_ids) == _MOST_STALE
+        return goal is not None or len(news) == _MOST_MOVES or len(stale_ids) == _MOST_STALE
 
     def _model(self, db: Connection, project_id: int) -> Model:
         ours = models.c.project_id == project_id
@@ -95,15 +92,6 @@ class Labeller:
         if project_id not in self._models or self._models[project_id][0] != fitted_at:
             self._models[project_id] = fitted_at, read_model(db, project_id)
         return self._models[project_id][1]
-
-
-def _on_few_texts(news: Sequence[Row[Any]]) -> Sequence[Row[Any]]:
-    text_ids = set()
-    for count, move in enumerate(news):
-        text_ids.add(move[-1])
-        if len(text_ids) > _MOST_TEXTS:
-            return news[:count]
-    return news
 
 
 def read_model(db: Connection, project_id: int) -> Model:
