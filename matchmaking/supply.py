@@ -41,10 +41,10 @@ def read_fresh(
     db: Connection, project: Project, after: int, count: int, screened: bool = False
 ) -> tuple[list[Stock], int | None]:
     """The next open texts in the seeded order that nobody has answered, and where to go on from, if anywhere."""
-    fresh = [_UNANSWERED, texts.c.draw > after]
+    fresh = [texts.c.project_id == project.id, _UNANSWERED, texts.c.draw > after]
     if project.settings.screen_posts:
         fresh.append(texts.c.screened if screened else ~texts.c.screened)
-    rows = _rows(db, project, *fresh, limit=count)
+    rows = _rows(db, *fresh, limit=count)
     return _stocks(db, project, rows), rows[-1].draw if len(rows) == count else None
 
 
@@ -72,7 +72,8 @@ def read_briefing(db: Connection, project: Project, after: int, dealer: Dealer) 
         unknown = list(moderated.union(unknown))
     in_play = texts.c.brief.is_not(None) | _UNANSWERED
     for ids in chunks(unknown):
-        briefing.stocks += _stocks(db, project, _rows(db, project, texts.c.id.in_(ids), in_play))
+        # By id alone: told the project too, SQLite goes through all its texts.
+        briefing.stocks += _stocks(db, project, _rows(db, texts.c.id.in_(ids), in_play))
     return briefing
 
 
@@ -118,11 +119,9 @@ def apply_tagged(dealer: Dealer, tagged: Tagged) -> None:
             stock.usage = tagged.usage
 
 
-def _rows(
-    db: Connection, project: Project, *where: ColumnElement[bool], limit: int | None = None
-) -> Sequence[Row[Any]]:
+def _rows(db: Connection, *where: ColumnElement[bool], limit: int | None = None) -> Sequence[Row[Any]]:
     query = select(texts, guesses.c.mentions).outerjoin_from(texts, guesses)
-    query = query.where(texts.c.project_id == project.id, ~texts.c.held, *where)
+    query = query.where(~texts.c.held, *where)
     return db.execute(query.order_by(texts.c.draw).limit(limit) if limit else query).all()
 
 
