@@ -142,7 +142,7 @@ def test_looks_grow_rare_unless_there_is_doubt():
                 schedule.looked(1, suspicion, decided=decided)
         return at
 
-    assert looks(0, decided=True) == [10, 40, 160, 560, 960]
-    assert looks(0)[:5] == [10, 16, 22, 33, 49]
-    assert looks(0.3)[:7] == [10, 12, 14, 16, 18, 20, 22]
-    assert len(looks(0.3)) < 30
+    assert looks(0, decided=True) == [8, 32, 128, 512, 912]
+    assert looks(0)[:8] == [8, 11, 14, 17, 20, 23, 34, 51]
+    assert looks(0.3)[:16] == [*range(8, 23), 27]
+    assert len(looks(0.3)) < 40

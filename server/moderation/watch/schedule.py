@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-_FIRST_LOOK = 10
+_FIRST_LOOK = 8
 # A player who needs no watching is looked at again when their answers have quadrupled.
 _GROWTH, _LONGEST_WAIT = 3, 400
 # Until then: every so many answers for the first three matches, fewer if in doubt, and later at half as many again.
-_NEW, _WAIT, _WAIT_IN_DOUBT = 22, 6, 2
+_NEW, _WAIT, _WAIT_IN_DOUBT = 22, 3, 1
 # The suspicion from which a player is in doubt.
 DOUBT = 0.1
 
