@@ -154,8 +154,8 @@ def standing(db: Connection, project: Project, player: Player | None, prolific_i
 def list_work(db: Connection, project: Project, page: int = 1) -> list[Work]:
     """One page, in the order of arrival."""
     in_order = _members(project).order_by(participants.c.arrived_at, participants.c.id)
-    in_order = in_order.add_columns(participants.c.token_start, participants.c.prolific_id, participants.c.study_id)
-    listed = db.execute(in_order.offset((page - 1) * PAGE).limit(PAGE)).all()
+    named = in_order.add_columns(participants.c.token_start, participants.c.prolific_id, participants.c.study_id)
+    listed = db.execute(named.offset((page - 1) * PAGE).limit(PAGE)).all()
     recruited = [row[0] for row in listed]
     played = _matches_played(db, recruited)
     gap = moves.c.at - func.lag(moves.c.at).over(partition_by=moves.c.member_id, order_by=moves.c.at)
