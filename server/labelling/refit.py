@@ -9,6 +9,7 @@ from scoring.consensus import fit
 from server.labelling.amends import close_amends, in_open_rounds, projects_to_amend, read_amends
 from server.labelling.batches import Labeller, pay, read_model
 from server.labelling.dossiers import read_dossiers, read_excluded
+from server.labelling.pairs import hear_votes
 from server.labelling.rescoring import matches_with, rescore
 from server.labelling.restating import restate_kb
 from server.labelling.sampling import MOST_ANSWERS, sample_texts
@@ -17,7 +18,7 @@ from server.metering import Meter
 from store.database import chunks, upsert
 from store.projects import project_by_id
 from store.revisions import mark_stale, next_revision
-from store.tables import members, models, moves, projects, texts
+from store.tables import duplicates, members, models, moves, projects, texts
 
 # A young model changes fast, and is cheap to fit. Later, growing by half keeps all fits' cost in line with the answers.
 _YOUNG, _YOUNG_GROWTH, _GROWTH, _LEAST = 5000, 1.1, 1.5, 100
@@ -100,13 +101,21 @@ def bring_up_to_date(engine: Engine, project_id: int) -> None:
     with engine.connect() as db:
         fitted = db.scalar(select(models.c.heard).where(models.c.project_id == project_id)) or 0
         heard, amends = project_by_id(db, project_id).heard, read_amends(db, project_id)
-    due = heard != fitted and (heard <= QUICK_TO_FIT or heard >= fitted * _GROWTH)
+    # Even with no new answer: a merge, for one, changes what the model is fitted to.
+    due = heard > 0 and (heard <= QUICK_TO_FIT or heard >= fitted * _GROWTH)
     if due or amends:
         _work_through(engine, project_id, fit_anyway=due)
 
 
 def rebuild(engine: Engine, project_id: int) -> None:
     _work_through(engine, project_id, fit_anyway=True)
+    # Votes on duplicates belong to no text, so labelling does not come by their pending points.
+    with engine.begin() as db:
+        revision, model = next_revision(db), read_model(db, project_id)
+        proposed = select(duplicates.c.id).where(duplicates.c.project_id == project_id)
+        for pair_ids in chunks(db.scalars(proposed).all()):
+            pay(db, hear_votes(db, pair_ids, lambda _: model), revision)
+    Labeller(engine).catch_up()
 
 
 def _work_through(engine: Engine, project_id: int, *, fit_anyway: bool) -> None:
