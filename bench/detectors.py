@@ -97,7 +97,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, nargs="+", default=[0])
     parser.add_argument("--players", type=int, default=20)
     parser.add_argument("--seconds", type=float, default=300)
-    parser.add_argument("--speed", type=float, default=50, help="of the game's clock")
+    parser.add_argument("--speed", type=float, default=200, help="of the game's clock")
     parser.add_argument("--patient", action="store_true", help="cheats take as long as honest players")
     parser.add_argument("--only", nargs="+", choices=CHEATS, default=CHEATS)
     parser.add_argument("--jobs", type=int, default=1, help="simulations at once")

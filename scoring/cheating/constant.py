@@ -10,7 +10,7 @@ from scoring.cheating.odds import strength, surprise
 from scoring.cheating.signs import Sign
 
 # How often a weak but honest player does each thing.
-_ADDS_NOTHING, _MARKS_ALL, _MARKS_CAPITALS = 0.35, 0.1, 0.55
+_ADDS_NOTHING, _MARKS_ALL, _MARKS_CAPITALS, _MARKS_ALONE = 0.35, 0.1, 0.55, 0.45
 # A player's favourite type may be this much of the way from its usual share to all, by the luck of the texts.
 _TYPE_LUCK = 0.3
 # Marks by players who use several types, from which a type's usual share can be told.
@@ -19,7 +19,7 @@ _ENOUGH_TYPES = 8
 _FEWEST_WORDS = 8
 # Capitalised words in a row that open no sentence.
 _CAPITALS = re.compile(r"(?<=[^.!?:\s] )[A-Z]\w+(?: [A-Z]\w+)*")
-# A post's stray capitals come together, as in a headline.
+# A post's stray marks come together, as in a headline.
 _MOST_OF_A_POST = 2
 
 # The surprise of a habit, and the words for it.
@@ -29,7 +29,8 @@ Habit = tuple[float, str]
 def constant_answers(rounds: Sequence[Round]) -> Sign | None:
     marking = [each for each in rounds if each.mine.is_marking]
     # Which words to mark and which type to give them are separate choices, so their surprises add up.
-    habits = max(_adds_nothing(marking), _marks_all(marking), _marks_capitals(marking)), _one_type(marking)
+    which_words = max(habit(marking) for habit in (_adds_nothing, _marks_all, _marks_capitals, _marks_alone))
+    habits = which_words, _one_type(marking)
     words = " ".join(words for nats, words in sorted(habits, reverse=True) if nats)
     return Sign("constant", strength(sum(nats for nats, _ in habits)), words) if words else None
 
@@ -99,3 +100,16 @@ def _marks_capitals(rounds: Sequence[Round]) -> Habit:
         marked += scale * sum(doubt for doubt, taken in strays if taken)
     words = f"Marked {marked / (chances or 1):.0%} of the capitalised words that other players took for no name."
     return surprise(marked, chances, _MARKS_CAPITALS), words
+
+
+def _marks_alone(rounds: Sequence[Round]) -> Habit:
+    alone = chances = 0.0
+    for each in rounds:
+        others = [meeting.other for meeting in each.meetings if meeting.other.credit]
+        if marks := each.mine.answer.mentions:
+            theirs = [mark for other in others for mark in other.answer.mentions + other.answer.taboo]
+            weight = min(sum(other.credit for other in others), 1) * min(_MOST_OF_A_POST / len(marks), 1)
+            chances += weight * len(marks)
+            alone += weight * sum(not any(map(mark.overlaps, theirs)) for mark in marks)
+    words = f"Put {alone / (chances or 1):.0%} of their marks on words that no other player touched."
+    return surprise(alone, chances, _MARKS_ALONE), words

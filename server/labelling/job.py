@@ -20,7 +20,7 @@ from server.settings import read_settings
 from store.database import connect
 
 # Answers wait up to this long for their labels, so that they are labelled in batches.
-TICK = 0.3
+TICK, _SHORTEST_TICK = 0.3, 0.03
 # Above so many moves a second the wait grows: a text is then labelled once for several of its answers.
 _CROWDED, _LONGEST_TICK = 400, 1.0
 # In a crowd, players' answers come first. Not before: a small study finishes fewer texts when its refits come late.
@@ -35,7 +35,8 @@ def run() -> None:
     # Ctrl-C and a host's SIGTERM reach the whole process group; the server decides when this one stops.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: None)
-    url = read_settings().database_url
+    settings = read_settings()
+    url = settings.database_url
     engine = connect(url, durable=False)
     labeller = Labeller(engine)
     watcher = Watcher(engine)
@@ -65,7 +66,7 @@ def run() -> None:
             log.warning("Labelling waits for the database: %s", error.args[0])
             more = False
         if not more:
-            wait = pause(labeller.moves - labelled, time.monotonic() - rested_at)
+            wait = pause(labeller.moves - labelled, time.monotonic() - rested_at, settings.clock_speed)
             if wait > TICK and not crowded and hasattr(os, "nice"):
                 os.nice(_NICE)
                 crowded = True
@@ -73,9 +74,9 @@ def run() -> None:
             rested_at, labelled = time.monotonic(), labeller.moves
 
 
-def pause(moves: int, worked: float) -> float:
+def pause(moves: int, worked: float, speed: float = 1) -> float:
     """The seconds to wait, after so many moves were labelled in so many seconds."""
-    return max(TICK, min(moves / _CROWDED, _LONGEST_TICK) - worked)
+    return max(TICK / max(speed, 1), _SHORTEST_TICK, min(moves / _CROWDED, _LONGEST_TICK) - worked)
 
 
 def tune_collector() -> None:
