@@ -54,8 +54,8 @@ class Player:
         self.now: m.Progress | None = None
         self.is_waiting = False
 
-    async def play(self, pace: float) -> None:
-        due = time.monotonic() + self.random.uniform(0, pace)
+    async def play(self, pace: float, start_within: float) -> None:
+        due = time.monotonic() + self.random.uniform(0, start_within)
         while True:
             await asyncio.sleep(due - time.monotonic())
             due += pace
@@ -149,8 +149,9 @@ async def measure(options: argparse.Namespace, server: ServerProcess, engine: En
         print("|", " | ".join(map(str, cells)), "|", flush=True)
 
     async with asyncio.TaskGroup() as group:
-        tasks = [group.create_task(player.play(options.pace)) for player in players]
-        await asyncio.sleep(2 * options.pace)
+        start_within = options.pace * (1 if options.together else project.settings.rounds)
+        tasks = [group.create_task(player.play(options.pace, start_within)) for player in players]
+        await asyncio.sleep(start_within + options.pace)
         first = last = await sample()
         for end in range(options.every, options.seconds + 1, options.every):
             await asyncio.sleep(first[0] + end - time.monotonic())
@@ -170,6 +171,7 @@ def main() -> None:
     parser.add_argument("--texts", type=int, default=300_000)
     parser.add_argument("--seconds", type=int, default=600)
     parser.add_argument("--every", type=int, default=60, help="seconds between rows")
+    parser.add_argument("--together", action="store_true", help="all start at once, not over the length of a match")
     parser.add_argument("--workers", type=int, default=1)
     parser.add_argument("--postgres", help="the URL of a server on which to make a scratch database")
     parser.add_argument("--redis", default="", help="its URL")

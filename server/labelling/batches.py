@@ -13,6 +13,7 @@ from scoring.grades import Grade
 from scoring.promotion import Sighting, count_voices, find_sightings
 from server.labelling.dossiers import NEW_MOVES, Dossier, is_unrevealed, open_dossiers, read_excluded
 from server.labelling.growth import Growth
+from server.labelling.models import Models
 from server.labelling.outcomes import conclude
 from server.labelling.pairs import hear_votes
 from server.labelling.recall import Recall
@@ -22,7 +23,7 @@ from server.statistics.tallies import tally
 from store.database import chunks, upsert
 from store.projects import project_by_id
 from store.revisions import claim_revision, read_head
-from store.tables import grades, models, moves, payouts, projects, stale, texts
+from store.tables import grades, moves, payouts, projects, stale, texts
 
 # Few enough that new answers do not wait long behind them: for their labels or, on SQLite, to be stored.
 _MOST_MOVES, _MOST_STALE = 600, 300
@@ -37,7 +38,7 @@ _SAVE_TEXT = update(texts).where(texts.c.id == bindparam("text"))
 class Labeller:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._models: dict[int, tuple[float | None, Model]] = {}
+        self._models = Models()
         self._recall, self._sweep = Recall(), Sweep()
         # How many new moves it has labelled.
         self.moves = 0
@@ -65,7 +66,7 @@ class Labeller:
             by_project: dict[int, list[Dossier]] = {}
             for dossier in open_dossiers(db, text_ids, self._recall.read(db, revision, text_ids, news, excluded)):
                 by_project.setdefault(dossier.project_id, []).append(dossier)
-            batches = [Batch(db, each, self._model(db, id)) for id, each in by_project.items()]
+            batches = [Batch(db, each, self._models.of(db, id)) for id, each in by_project.items()]
 
             if not claim_revision(db, revision, news[-1].id if news else last_move):
                 return True
@@ -77,7 +78,7 @@ class Labeller:
             for batch in batches:
                 batch.save(db, revision + 1, answers)
             if pair_ids := {move.duplicate_id for move in news if move.duplicate_id}:
-                pay(db, hear_votes(db, pair_ids, partial(self._model, db)), revision + 1)
+                pay(db, hear_votes(db, pair_ids, partial(self._models.of, db)), revision + 1)
             if news and excluded:
                 rescore(db, just_ended_with(db, {move.match_id for move in news}, excluded), excluded)
             db.commit()
@@ -85,18 +86,6 @@ class Labeller:
         for batch in batches:
             batch.remember(self._recall, revision + 1)
         return goal is not None or len(news) == _MOST_MOVES or len(stale_ids) == _MOST_STALE
-
-    def _model(self, db: Connection, project_id: int) -> Model:
-        ours = models.c.project_id == project_id
-        fitted_at = db.scalar(select(models.c.fitted_at).where(ours))
-        if project_id not in self._models or self._models[project_id][0] != fitted_at:
-            self._models[project_id] = fitted_at, read_model(db, project_id)
-        return self._models[project_id][1]
-
-
-def read_model(db: Connection, project_id: int) -> Model:
-    data = db.scalar(select(models.c.data).where(models.c.project_id == project_id))
-    return Model.from_bytes(data) if data else Model()
 
 
 class Batch:

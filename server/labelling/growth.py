@@ -21,6 +21,10 @@ from store.tables import aliases, entities, evidence
 _SIGHTING = msgspec.json.Decoder(Sighting)
 _OF_TEXTS = select(evidence.c.text_id, evidence.c.sighting).where(evidence.c.text_id.in_(bindparam("ids")))
 _OF_TEXTS = _OF_TEXTS.order_by(evidence.c.text_id, evidence.c.place)
+_SOME_OF_PAIR = select(evidence.c.text_id, evidence.c.sighting).limit(20)
+_SOME_OF_PAIR = _SOME_OF_PAIR.filter_by(
+    project_id=bindparam("project"), entity_id=bindparam("entity"), key=bindparam("alias")
+)
 
 
 class Growth:
@@ -60,7 +64,7 @@ class Growth:
         self._credit_finders(elsewhere)
 
     def _credit_finders(self, recounted: Mapping[Pair, Mapping[int, list[Sighting]]]) -> None:
-        """An alias that was not recounted has only gained support, so only an earlier answer takes its credit."""
+        """An alias that was not recounted has kept its finders, so only an earlier answer takes its credit."""
         found = {pair for pair, alias in self._aliases.items() if alias["promoted"] and alias["finders"] != b"[]"}
         groups = (self._sightings, *recounted.values())
         behind = ((id, s) for group in groups for id, seen in group.items() for s in seen if s.pair in found)
@@ -90,10 +94,19 @@ class Growth:
         return [(self._aliases[pair]["wording"], pair[0]) for pair in self._withdrawn]
 
     def _needs_recount(self, pair: Pair, old: list[Sighting], new: list[Sighting]) -> bool:
-        """A common alias has thousands of sightings. While it only gains support, they need not be read."""
+        """A common alias has thousands of sightings. They are read only if it may lose its place or a finder."""
         if not self.is_listed(pair):
             return True
-        return not self._aliases[pair]["imported"] and not _support(old) <= _support(new)
+        alias, lost = self._aliases[pair], _support(old) - _support(new)
+        if alias["imported"] or not lost:
+            return False
+        return not lost.isdisjoint(msgspec.json.decode(alias["finders"] or b"[]")) or not self._stands_elsewhere(pair)
+
+    def _stands_elsewhere(self, pair: Pair) -> bool:
+        """Whether a few sightings outside this batch earn the promotion by themselves."""
+        rows = self._db.execute(_SOME_OF_PAIR, {"project": self._project.id, "entity": pair[0], "alias": pair[1]}).all()
+        others = [_SIGHTING.decode(stored) for text_id, stored in rows if text_id not in self._sightings]
+        return earns_promotion(others, self._project.settings)
 
     def _count_uses(self, pair: Pair, old: list[Sighting], new: list[Sighting]) -> None:
         if (alias := self._aliases.get(pair)) and old != new:

@@ -7,8 +7,9 @@ from sqlalchemy import CompoundSelect, Connection, Engine, select, union
 
 from scoring.consensus import fit
 from server.labelling.amends import close_amends, in_open_rounds, projects_to_amend, read_amends
-from server.labelling.batches import Labeller, pay, read_model
+from server.labelling.batches import Labeller, pay
 from server.labelling.dossiers import read_dossiers, read_excluded
+from server.labelling.models import read_model
 from server.labelling.pairs import hear_votes
 from server.labelling.rescoring import matches_with, rescore
 from server.labelling.restating import restate_kb

@@ -173,6 +173,8 @@ class Sockets:
             raise ConnectionRefusedError("The database is not answering just now.") from None
         if earlier:
             self._send(earlier.sid, "replaced", None)
+        # Socket.IO would keep it for as long as the socket is open, and never reads it again.
+        environ.clear()
         line.listener, line.greet = partial(self._handle, sid), partial(hall.show, session)
 
     async def _disconnect(self, sid: str, reason: object = None) -> None:

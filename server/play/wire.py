@@ -30,7 +30,7 @@ class Wire(WebSocketsSansIOProtocol):
         """Its headers are a tenth of a socket's memory."""
         self.request.headers.clear()
         self.response.headers.clear()
-        self.scope["headers"] = []
+        self.scope["headers"].clear()
 
     def put(self, text: bytes) -> None:
         """Never waits, so that a slow reader holds up nobody else. One turn of the loop makes one write."""

@@ -81,6 +81,7 @@ def flagged(found):
         ("nothing", "constant"),
         ("everything", "constant"),
         ("one type", "constant"),
+        ("random", "constant"),
         ("random", "kappa"),
         ("random", "checks"),
         ("rubber-stamp", "decoys"),

@@ -4,8 +4,9 @@ import pytest
 from sqlalchemy import select
 
 from server.labelling import refit as refitting
-from server.labelling.batches import Labeller, read_model
+from server.labelling.batches import Labeller
 from server.labelling.job import TICK, pause
+from server.labelling.models import read_model
 from server.labelling.sampling import sample_texts
 from server.metering import Meter
 from store.members import change_member
@@ -113,3 +114,4 @@ def test_a_long_fit_books_its_cpu_as_it_runs_and_only_once(crowd):
 
 def test_the_wait_between_batches_grows_only_with_a_crowd_and_to_a_second():
     assert pause(0, 0) == pause(100, 0) == TICK < pause(300, 0) < pause(400, 0) == pause(5000, 0) == 1
+    assert pause(0, 0, speed=200) < pause(0, 0, speed=5) == TICK / 5

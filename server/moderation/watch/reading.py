@@ -1,6 +1,7 @@
 """Reading the evidence on some members."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
 
 import msgspec
 from sqlalchemy import Connection, bindparam, func, select
@@ -15,6 +16,8 @@ from store.tables import grades, moves, texts
 
 # Only the latest answers are read, so that a look costs little, and a good past hides nothing.
 WINDOW = 48
+# A check in a crowd has hundreds of answers, and the latest few tell as much.
+_MOST_OTHERS = 20
 
 _LABELS = msgspec.json.Decoder(list[Mention])
 _LATEST = (
@@ -31,6 +34,7 @@ _ANSWERS = (
     select(moves.c.text_id, moves.c.member_id, moves.c.answer, *grades.c[Grade._fields])
     .outerjoin_from(moves, grades)
     .where(moves.c.text_id.in_(bindparam("ids")), moves.c.kind == "answer")
+    .order_by(moves.c.text_id.desc(), moves.c.id.desc())
 )
 _RECORDS = (
     select(grades.c.member_id, func.sum(grades.c.hits), func.sum(grades.c.marked + grades.c.wanted))
@@ -54,19 +58,25 @@ def _said(member_id: int, stored: bytes, counts: list[int]) -> Said:
     return Said(member_id, ANSWER.decode(stored), grade=None if counts[0] is None else Grade(*counts))
 
 
-def read_sheets(db: Connection, text_ids: Iterable[int]) -> dict[int, Sheet]:
-    sheets = {}
+def read_sheets(db: Connection, text_ids: Iterable[int], member_ids: Collection[int] | None = None) -> dict[int, Sheet]:
+    """With everyone's answers, or else with these members' and the latest of the others'."""
+    sheets, others = {}, Counter[int]()
     for ids in chunks(text_ids):
         for text_id, body, labels in db.execute(_TEXTS, {"ids": ids}).all():
             sheets[text_id] = Sheet(body, _LABELS.decode(labels) if labels else [], [])
         for text_id, member_id, stored, *counts in db.execute(_ANSWERS, {"ids": ids}).all():
-            sheets[text_id].said.append(_said(member_id, stored, counts))
+            is_other = member_ids is not None and member_id not in member_ids
+            others[text_id] += is_other
+            if not is_other or others[text_id] <= _MOST_OTHERS:
+                sheets[text_id].said.append(_said(member_id, stored, counts))
+    for sheet in sheets.values():
+        sheet.said.reverse()
     return sheets
 
 
 def read_rounds(db: Connection, member_ids: Iterable[int], model: Model) -> dict[int, list[Round]]:
     latest = {member_id: latest_texts(db, member_id) for member_id in member_ids}
-    sheets = read_sheets(db, set().union(*latest.values()))
+    sheets = read_sheets(db, set().union(*latest.values()), latest)
     _add_reliability(db, [said for sheet in sheets.values() for said in sheet.said], model)
     return {
         member_id: [

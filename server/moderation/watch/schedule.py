@@ -5,8 +5,8 @@ from collections import Counter
 _FIRST_LOOK = 8
 # A player who needs no watching is looked at again when their answers have quadrupled.
 _GROWTH, _LONGEST_WAIT = 3, 400
-# Until then: every so many answers for the first three matches, fewer if in doubt, and later at half as many again.
-_NEW, _WAIT, _WAIT_IN_DOUBT = 22, 3, 1
+# Until then: every so many answers for the first three matches, by the suspicion, and later at half as many again.
+_NEW, _WAIT_WITH_NO_SIGN, _WAIT, _WAIT_IN_DOUBT = 22, 7, 3, 1
 # The suspicion from which a player is in doubt.
 DOUBT = 0.1
 
@@ -32,7 +32,7 @@ class Schedule:
         if decided:
             wait = _GROWTH * answers
         elif answers < _NEW:
-            wait = _WAIT_IN_DOUBT if suspicion >= DOUBT else _WAIT
+            wait = _WAIT_IN_DOUBT if suspicion >= DOUBT else _WAIT if suspicion else _WAIT_WITH_NO_SIGN
         else:
             wait = answers // (4 if suspicion >= DOUBT else 2)
         self._next[member_id] = answers + min(wait, _LONGEST_WAIT)

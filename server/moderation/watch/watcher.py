@@ -8,14 +8,13 @@ from sqlalchemy import Connection, Engine, bindparam, func, select
 from scoring.cheating.address import shared_address
 from scoring.cheating.detecting import detect, does_well
 from scoring.cheating.signs import Sign, strongest, suspicion
-from scoring.consensus import Model
-from server.labelling.batches import read_model
+from server.labelling.models import Models
 from server.moderation.watch.reading import read_own_rounds, read_rounds
 from server.moderation.watch.rings import spread_from
 from server.moderation.watch.schedule import DOUBT, Schedule
 from server.moderation.watch.suspects import CONFIRMED, Suspect, read_neighbours, read_suspects, save_signs
 from store.revisions import read_head
-from store.tables import members, models, moves
+from store.tables import members, moves
 
 # Few enough that new answers do not wait long for their labels.
 _MOST_LOOKS = 40
@@ -34,7 +33,7 @@ _CHANGED = select(members.c.id, members.c.project_id, CONFIRMED).where(members.c
 class Watcher:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._models: dict[int, tuple[float | None, Model]] = {}
+        self._models = Models()
         self._schedule = Schedule()
         self._last_move: int | None = None
         self._revision = 0
@@ -79,7 +78,7 @@ class Watcher:
             rounds = {each.member_id: read_own_rounds(db, each.member_id) for each in suspects}
             good.update(member_id for member_id, own in rounds.items() if does_well(own))
             if unclear := rounds.keys() - good:
-                rounds |= read_rounds(db, unclear, self._model(db, project_id))
+                rounds |= read_rounds(db, unclear, self._models.of(db, project_id))
             neighbours = read_neighbours(db, project_id, suspects)
             for each in suspects:
                 kept = next((sign for sign in each.signs if sign.kind == "spread"), None)
@@ -94,9 +93,3 @@ class Watcher:
         for member_id in member_ids:
             doubt, decided = outcomes.get(member_id, (0, True))
             self._schedule.looked(member_id, doubt, decided=decided or (member_id in good and doubt < DOUBT))
-
-    def _model(self, db: Connection, project_id: int) -> Model:
-        fitted_at = db.scalar(select(models.c.fitted_at).where(models.c.project_id == project_id))
-        if project_id not in self._models or self._models[project_id][0] != fitted_at:
-            self._models[project_id] = fitted_at, read_model(db, project_id)
-        return self._models[project_id][1]
