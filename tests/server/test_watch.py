@@ -143,6 +143,7 @@ def test_looks_grow_rare_unless_there_is_doubt():
         return at
 
     assert looks(0, decided=True) == [8, 32, 128, 512, 912]
-    assert looks(0)[:8] == [8, 11, 14, 17, 20, 23, 34, 51]
+    assert looks(0)[:5] == [8, 15, 22, 33, 49]
+    assert looks(0.05)[:8] == [8, 11, 14, 17, 20, 23, 34, 51]
     assert looks(0.3)[:16] == [*range(8, 23), 27]
     assert len(looks(0.3)) < 40
