@@ -27,7 +27,7 @@ from game.messages import Search
 from kb.catalog import Catalog, read_changes
 from kb.hints import suggest
 from kb.search import search
-from server.importing import import_texts
+from server.dataset.importing import import_texts
 from store.revisions import next_revision
 from tests.players import Tab
 from tests.site import Site

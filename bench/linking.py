@@ -16,7 +16,7 @@ from kb.catalog import Catalog
 from kb.hints import find_aliases
 from kb.matches import Scan
 from kb.usage import UNTAUGHT
-from server.importing import import_texts
+from server.dataset.importing import import_texts
 from server.tagging.machine import Machine, prepare_machine
 from store.database import open_database
 from store.projects import create_project, require_project

@@ -20,7 +20,7 @@ from sqlalchemy import Engine, func, select
 from bench.measure import scratch_database
 from corpus.records import Text
 from game import messages as m
-from server.importing import import_texts
+from server.dataset.importing import import_texts
 from server.simulation.client import Client, sign_in_guest
 from server.simulation.process import ServerProcess, run_server
 from store.database import open_database

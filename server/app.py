@@ -11,13 +11,10 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from server import pages
 from server.accounts import pages as account_pages
-from server.accounts.signins import current_player
 from server.api import calls, tokens
-from server.cluster.jobs import run_jobs
+from server.cluster.opening import open_relay
 from server.cluster.peers import Peers
-from server.cluster.relay import open_relay
-from server.context import Services
-from server.database import Database
+from server.cluster.rates import Rates
 from server.desk import files as desk_files
 from server.desk import links as desk_links
 from server.desk import lists as desk_lists
@@ -26,19 +23,22 @@ from server.desk import projects as desk_projects
 from server.desk import settings as desk_settings
 from server.desk import text as desk_text
 from server.desk import waiting_files
+from server.jobs.supervisor import run_jobs
 from server.knowledge import pages as kb_pages
 from server.knowledge import staff as kb_staff
 from server.moderation import pages as moderation_pages
 from server.operation import monitoring
-from server.operation.failures import Pages
 from server.operation.readings import SHARE_SECONDS, Readings
 from server.play.sockets import Sockets
 from server.profiles import pages as profile_pages
-from server.rates import Rates
+from server.runtime.database import Database
+from server.runtime.tasks import Tasks
 from server.settings import Settings
-from server.static_files import with_static_files
-from server.tasks import Tasks
-from server.uploads import LimitedRequest
+from server.web.context import Services
+from server.web.failures import Pages
+from server.web.signins import current_player
+from server.web.static_files import with_static_files
+from server.web.uploads import LimitedRequest
 
 _HEADERS = {
     "Content-Security-Policy": (

@@ -12,9 +12,9 @@ from sqlalchemy import Connection
 
 from game.guests import guest_name
 from server import participants
-from server.accounts.signins import current_player, signed_in_at
-from server.context import services
-from server.guard import READS, WRITES, Line, guarded, spend, visitor_network
+from server.web.context import services
+from server.web.guard import READS, WRITES, Line, guarded, spend, visitor_network
+from server.web.signins import current_player, signed_in_at
 from store import accounts
 from store.accounts import Player
 from store.projects import Project, list_projects, project_by_key

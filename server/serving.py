@@ -10,11 +10,11 @@ from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
 from corpus.errors import Refusal
-from server.cluster.relay import open_relay
-from server.operation.logs import start_logging
-from server.operation.starting import import_socketio_alone
+from server.cluster.opening import open_relay
 from server.play.lines import LARGEST_MESSAGE
 from server.play.wire import Wire
+from server.runtime.logs import start_logging
+from server.runtime.starting import import_socketio_alone
 from server.settings import Settings
 from store.database import connect
 

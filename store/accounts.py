@@ -19,6 +19,7 @@ from store.tables import barred_names, invitations, members, players, roles, sig
 Role = Literal["researcher", "moderator", "admin"]
 
 SIGNIN_SECONDS = 180 * 86400
+SIGNIN_COOKIE = "byname"
 INVITATION_SECONDS = 7 * 86400
 LONGEST_NAME = 40
 DELETED_NAME = "Former player"

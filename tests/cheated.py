@@ -13,7 +13,7 @@ from game.rounds import MarkRound, Passage, Recording, SameRound
 from game.rows import deal_writes, new_match_id
 from kb.exporting import export_entities
 from server.labelling.dossiers import MENTIONS
-from server.standings import read_standings
+from server.profiles.standings import read_standings
 from store.tables import aliases, duplicates, texts
 from tests.players import Crowd, mark
 

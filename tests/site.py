@@ -7,7 +7,7 @@ import sys
 from contextlib import ExitStack
 
 from corpus.records import Mention, Text
-from server.importing import import_texts
+from server.dataset.importing import import_texts
 from server.simulation.process import run_server
 from store.database import open_database
 from store.projects import create_project

@@ -10,8 +10,8 @@ from sqlalchemy import Connection
 from corpus.errors import Refusal
 from server.accounts import staff
 from server.accounts.forms import Name
-from server.context import services
-from server.guard import READS, WRITES, guarded
+from server.web.context import services
+from server.web.guard import READS, WRITES, guarded
 from store import accounts
 from store.accounts import Player, Role
 from store.projects import list_projects

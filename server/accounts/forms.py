@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from corpus.errors import Refusal
 from server.accounts.passwords import is_right
-from server.guard import spend, visitor_network
+from server.web.guard import spend, visitor_network
 from store.accounts import Player
 
 # Wider than what is accepted, so that the form can say what is wrong.

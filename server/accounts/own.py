@@ -11,9 +11,9 @@ from corpus.errors import Refusal
 from server.accounts import deletion, download, traces
 from server.accounts.forms import Credentials, Password, confirm
 from server.accounts.passwords import hash_password
-from server.accounts.signins import signed_in_at, signed_out_at
-from server.context import services
-from server.guard import COSTLY, READS, WRITES, guarded, spend
+from server.web.context import services
+from server.web.guard import COSTLY, READS, WRITES, guarded, spend
+from server.web.signins import signed_in_at, signed_out_at
 from store import accounts
 from store.accounts import Player
 

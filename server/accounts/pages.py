@@ -15,11 +15,11 @@ from game.guests import guest_name
 from server.accounts import admin, own, upkeep
 from server.accounts.forms import TRIES_A_MINUTE, Credentials
 from server.accounts.passwords import hash_password, is_right
-from server.accounts.signins import COOKIE, signed_in_at, signed_out_at
-from server.context import services
-from server.guard import COSTLY, READS, WRITES, guarded, spend, visitor_network
+from server.web.context import services
+from server.web.guard import COSTLY, READS, WRITES, guarded, spend, visitor_network
+from server.web.signins import signed_in_at, signed_out_at
 from store import accounts
-from store.accounts import Player
+from store.accounts import SIGNIN_COOKIE, Player
 
 blueprint = Blueprint("accounts", __name__)
 blueprint.register_blueprint(own.blueprint)
@@ -57,7 +57,7 @@ async def signin(given: SignIn) -> ResponseReturnValue:
 @blueprint.post("/signout")
 @guarded("anyone", WRITES)
 async def signout() -> ResponseReturnValue:
-    token = request.cookies.get(COOKIE, "")
+    token = request.cookies.get(SIGNIN_COOKIE, "")
     await services().database.run(accounts.sign_out, token)
     await services().sockets.close_signin(token)
     return signed_out_at("/")

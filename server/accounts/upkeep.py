@@ -7,8 +7,8 @@ from collections.abc import AsyncGenerator
 from sqlalchemy import Engine, select, update
 
 from server.accounts import traces
-from server.context import services
-from server.tasks import Tasks
+from server.runtime.tasks import Tasks
+from server.web.context import services
 from store import accounts
 from store.tables import players
 

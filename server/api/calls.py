@@ -18,13 +18,13 @@ from kb.exporting import read_entities
 from kb.redirects import Redirects
 from kb.search import search
 from server.api.endpoints import blueprint, endpoint
-from server.commands import run_command, started
-from server.context import services
 from server.desk.analysis import latest_statistics
-from server.guard import COSTLY
 from server.labelling.dossiers import MENTIONS
+from server.runtime.commands import run_command, started
 from server.statistics import Statistics
-from server.uploads import save_upload
+from server.web.context import services
+from server.web.guard import COSTLY
+from server.web.uploads import save_upload
 from store.projects import Project
 from store.tables import entities, texts
 

@@ -10,8 +10,8 @@ from werkzeug.exceptions import HTTPException
 
 from corpus.errors import Refusal
 from server.api.tokens import project_of_token
-from server.context import services
-from server.guard import READS, Budget, Rule, guarded, spend, visitor_network
+from server.web.context import services
+from server.web.guard import READS, Budget, Rule, guarded, spend, visitor_network
 from store.projects import Project
 
 Handler = TypeVar("Handler", bound=Callable[[Project, Any], Awaitable[Struct | Response]])

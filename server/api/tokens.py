@@ -9,9 +9,9 @@ from quart import Blueprint, redirect, request
 from quart.typing import ResponseReturnValue
 from sqlalchemy import Connection, delete, insert, select
 
-from server.context import services
 from server.desk.access import PREFIX, projects_run_by, render
-from server.guard import WRITES, Line, guarded
+from server.web.context import services
+from server.web.guard import WRITES, Line, guarded
 from store.accounts import Player, hash_token
 from store.projects import Project
 from store.tables import api_tokens, players

@@ -19,7 +19,7 @@ def command(texts: Path, answers: Path, reference: Path | None, encoding: str, o
     import gc
 
     from corpus.formats import write_texts
-    from server.aggregating import aggregate
+    from server.dataset.aggregating import aggregate
 
     # Millions of small records and no cycles: collecting would only cost time.
     gc.disable()

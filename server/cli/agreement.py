@@ -31,7 +31,7 @@ def command(texts: Path, answers: Path, as_json: bool, encoding: str, output: Pa
     import msgspec
 
     from scoring.agreement import measure
-    from server.aggregating import read_cases
+    from server.dataset.aggregating import read_cases
 
     # Millions of small records and no cycles: collecting would only cost time.
     gc.disable()

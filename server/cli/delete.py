@@ -16,7 +16,7 @@ from server.cli.output import plural, say
 def command(ids: tuple[str, ...], ids_from: Path | None, whole_project: bool, project: str | None) -> None:
     """Delete texts by id, with their answers, quotations and notes."""
     from corpus.formats.lines import read_lines
-    from server.deleting import delete_project, delete_texts
+    from server.dataset.deleting import delete_project, delete_texts
 
     wanted = {*ids, *(line.strip() for line in (read_lines(ids_from) if ids_from else ()))} - {""}
     if whole_project == bool(wanted) or (whole_project and not project):

@@ -55,7 +55,7 @@ def command(
         _print(_preview(*next(opened)))
         return
 
-    from server.importing import import_texts
+    from server.dataset.importing import import_texts
     from server.settings import read_settings
     from store.projects import project_for_import
 

@@ -22,7 +22,7 @@ from kb.importing import import_entities
 from matchmaking.dealer import Dealer, Pick
 from matchmaking.dealing import make_rounds
 from matchmaking.supply import read_briefing, read_fresh
-from server.importing import import_texts
+from server.dataset.importing import import_texts
 from store import accounts
 from store.database import chunks
 from store.projects import Project, create_project, find_project

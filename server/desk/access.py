@@ -3,7 +3,7 @@
 from quart import render_template
 from sqlalchemy import Connection
 
-from server.guard import PROJECT
+from server.web.guard import PROJECT
 from store import accounts
 from store.accounts import Player
 from store.projects import Project, list_projects

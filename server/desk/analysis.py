@@ -5,11 +5,11 @@ from typing import Any
 
 from quart import current_app
 
-from server.context import services
 from server.desk import wording
 from server.desk.access import render
 from server.statistics import Statistics, read_statistics
 from server.statistics.latest import Latest
+from server.web.context import services
 from store.projects import Project
 
 

@@ -16,14 +16,14 @@ from quart.typing import ResponseReturnValue
 from corpus.errors import Refusal
 from corpus.formats import READERS
 from corpus.formats.writers import WRITERS
-from server.commands import run_command
-from server.context import services
 from server.desk import waiting_files
 from server.desk.access import PREFIX, render
 from server.desk.links import absolute
-from server.guard import COSTLY, READS, WRITES, Flag, Line, guarded
+from server.runtime.commands import run_command
 from server.settings import Settings
-from server.uploads import LARGEST_UPLOAD
+from server.web.context import services
+from server.web.guard import COSTLY, READS, WRITES, Flag, Line, guarded
+from server.web.uploads import LARGEST_UPLOAD
 from store.projects import Project
 
 blueprint = Blueprint("desk_files", __name__)

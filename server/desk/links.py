@@ -11,9 +11,9 @@ from sqlalchemy import Connection, update
 
 from corpus.errors import Refusal
 from server import participants
-from server.context import services
 from server.desk.access import PREFIX, render
-from server.guard import READS, WRITES, Flag, Line, Page, guarded
+from server.web.context import services
+from server.web.guard import READS, WRITES, Flag, Line, Page, guarded
 from store.projects import Project
 from store.revisions import next_revision
 from store.tables import projects

@@ -9,14 +9,14 @@ from sqlalchemy import Connection, Row, select
 
 from corpus.records import Mention
 from scoring.disagreements import Example
-from server.context import services
 from server.desk import wording
 from server.desk.access import PREFIX, render
 from server.desk.analysis import latest_statistics, render_analysis
 from server.desk.excerpts import Piece, excerpt
-from server.guard import READS, Line, Page, guarded
 from server.labelling.dossiers import MENTIONS
 from server.statistics.listing import PAGE, SORTS, STATUSES, Asked, list_texts
+from server.web.context import services
+from server.web.guard import READS, Line, Page, guarded
 from store.projects import Project
 from store.tables import members, players, texts
 

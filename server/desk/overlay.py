@@ -11,7 +11,7 @@ from game.messages import Post, Spot
 from scoring.agreement import TextAgreement, measure_text
 from scoring.verdicts import Case
 from server.desk.text_record import TextRecord
-from server.disputes import is_stalled
+from server.labelling.disputes import is_stalled
 from store.tables import cases, members, moves, players, reports
 
 # A check may have thousands of answers, and kappa compares every pair.

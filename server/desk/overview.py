@@ -8,7 +8,7 @@ from quart import Blueprint
 from server.desk import plots
 from server.desk.access import PREFIX
 from server.desk.analysis import latest_statistics, render_analysis
-from server.guard import READS, guarded
+from server.web.guard import READS, guarded
 from store.projects import Project
 
 blueprint = Blueprint("desk_overview", __name__, url_prefix=PREFIX)

@@ -12,12 +12,12 @@ from sqlalchemy import Connection, Engine, func, select
 from sqlalchemy.exc import IntegrityError
 
 from corpus.errors import Refusal
-from server.commands import run_command
-from server.context import services
 from server.desk.access import PREFIX, projects_run_by
 from server.desk.settings import settings_page
-from server.guard import COSTLY, READS, Line, Paragraphs, guarded, spend
+from server.runtime.commands import run_command
 from server.settings import Settings
+from server.web.context import services
+from server.web.guard import COSTLY, READS, Line, Paragraphs, guarded, spend
 from store import accounts
 from store.accounts import Player
 from store.database import chunks

@@ -12,10 +12,10 @@ from sqlalchemy import Connection, select
 from corpus.checks import LONGEST_TYPE
 from corpus.errors import Refusal
 from corpus.names import key
-from server.context import services
 from server.desk.access import PREFIX, render
 from server.desk.links import absolute
-from server.guard import READS, WRITES, Flag, Paragraphs, guarded
+from server.web.context import services
+from server.web.guard import READS, WRITES, Flag, Paragraphs, guarded
 from store import accounts
 from store.accounts import Player
 from store.projects import Project, change_settings

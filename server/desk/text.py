@@ -9,14 +9,14 @@ from sqlalchemy import Connection
 from corpus.errors import Refusal
 from game.rounds import Vocabulary
 from game.views import look_up
-from server.context import services
 from server.desk import adjudication
 from server.desk.access import PREFIX, render
 from server.desk.adjudication import Outdated, Ruling
 from server.desk.overlay import draw_sheet, read_facts
 from server.desk.text_record import read_record
-from server.disputes import next_disputed
-from server.guard import READS, WRITES, Flag, Line, guarded
+from server.labelling.disputes import next_disputed
+from server.web.context import services
+from server.web.guard import READS, WRITES, Flag, Line, guarded
 from store.projects import Project
 
 blueprint = Blueprint("desk_text", __name__, url_prefix=f"{PREFIX}/texts/<int(max={2**63 - 1}):text_id>")

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import gettempdir
 
 from corpus.errors import Refusal
-from server.uploads import save_upload
+from server.web.uploads import save_upload
 from store.projects import Project
 
 KEPT_SECONDS, SWEEP_SECONDS = 3600, 600

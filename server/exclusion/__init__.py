@@ -7,10 +7,10 @@ import msgspec
 from sqlalchemy import Connection, Engine, select
 
 from corpus.errors import Refusal
-from server.commands import run_command
 from server.exclusion.effect import Change, Effect, Resting
 from server.exclusion.resting import resting_on
 from server.labelling.amends import queue_amends
+from server.runtime.commands import run_command
 from server.settings import Settings
 from store.members import change_member, with_twin
 from store.projects import Project

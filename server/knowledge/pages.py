@@ -7,15 +7,15 @@ from sqlalchemy import Connection
 
 from corpus.errors import Refusal
 from kb.search import search
-from server.accounts.signins import current_player
-from server.context import services
-from server.guard import READS, Line, Paragraphs, guarded, spend, visitor_network
 from server.knowledge import listing
 from server.knowledge.evidence import Archive
 from server.knowledge.explaining import LONGEST_POST, explain, find_meanings
 from server.knowledge.listing import Listing, Page
 from server.knowledge.readers import PREFIX, Reader, admit, find_reader
 from server.knowledge.rendering import address, render
+from server.web.context import services
+from server.web.guard import READS, Line, Paragraphs, guarded, spend, visitor_network
+from server.web.signins import current_player
 from store.projects import project_by_key
 
 blueprint = Blueprint("kb", __name__, url_prefix=PREFIX)

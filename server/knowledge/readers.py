@@ -4,9 +4,9 @@ from msgspec import Struct
 from quart import abort
 from sqlalchemy import Connection
 
-from server.accounts.signins import current_player
-from server.context import services
-from server.guard import PROJECT
+from server.web.context import services
+from server.web.guard import PROJECT
+from server.web.signins import current_player
 from store import accounts
 from store.accounts import Player
 from store.projects import Project, list_projects

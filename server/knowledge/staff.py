@@ -10,12 +10,12 @@ from sqlalchemy import Connection
 
 from corpus.errors import Refusal
 from kb import curation, duplicates
-from server.context import services
-from server.guard import READS, WRITES, Flag, Line, Paragraphs, guarded
 from server.knowledge.listing import Listing, find_listing
 from server.knowledge.pages import NO_ENTITY, Wanted, look_up
 from server.knowledge.readers import PREFIX, Reader, admit
 from server.knowledge.rendering import address, render
+from server.web.context import services
+from server.web.guard import READS, WRITES, Flag, Line, Paragraphs, guarded
 from store.accounts import Player
 from store.projects import project_by_id, save_settings
 from store.revisions import next_revision

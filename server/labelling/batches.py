@@ -19,7 +19,7 @@ from server.labelling.pairs import hear_votes
 from server.labelling.recall import Recall
 from server.labelling.rescoring import just_ended_with, rescore
 from server.labelling.sweeping import Sweep
-from server.statistics.tallies import tally
+from server.labelling.tallies import tally
 from store.database import chunks, upsert
 from store.projects import project_by_id
 from store.revisions import claim_revision, read_head

@@ -15,7 +15,7 @@ from server.labelling.rescoring import matches_with, rescore
 from server.labelling.restating import restate_kb
 from server.labelling.sampling import MOST_ANSWERS, sample_texts
 from server.labelling.unmerging import recount_pairs
-from server.metering import Meter
+from server.runtime.metering import Meter
 from store.database import chunks, upsert
 from store.projects import project_by_id
 from store.revisions import mark_stale, next_revision

@@ -6,11 +6,11 @@ from msgspec import Meta, Struct
 from quart import render_template
 from sqlalchemy import Connection
 
-from server.context import services
 from server.desk import wording
-from server.guard import PROJECT, Page
 from server.moderation.actions import ACTIONS, FLAGS
 from server.moderation.queue import Viewer, count_open
+from server.web.context import services
+from server.web.guard import PROJECT, Page
 from store import accounts
 from store.accounts import Player
 from store.members import with_twin

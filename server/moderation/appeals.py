@@ -8,12 +8,12 @@ from quart import Blueprint, abort, redirect, render_template
 from quart.typing import ResponseReturnValue
 from sqlalchemy import Connection, Row, insert, select, update
 
-from server.context import services
 from server.desk import wording
-from server.guard import READS, WRITES, guarded
 from server.moderation.access import Id
 from server.moderation.actions import ACTIONS, AGAINST_PLAYER
 from server.moderation.rulings import Ruling, read_rulings
+from server.web.context import services
+from server.web.guard import READS, WRITES, guarded
 from store import accounts
 from store.accounts import Player
 from store.cases import case_of

@@ -9,12 +9,12 @@ from sqlalchemy import Connection, select
 
 from corpus.errors import Refusal
 from server import exclusion
-from server.context import services
-from server.guard import COSTLY, READS, WRITES, Flag, guarded
 from server.moderation import queue, rulings
 from server.moderation.access import PREFIX, Id, address, render, viewer_of
 from server.moderation.casefile import read_casefile
 from server.moderation.queue import Case, Viewer
+from server.web.context import services
+from server.web.guard import COSTLY, READS, WRITES, Flag, guarded
 from store.accounts import Player
 from store.cases import case_of
 from store.projects import Project

@@ -13,7 +13,7 @@ from server.moderation.conduct import Conduct, read_conduct
 from server.moderation.queue import Case, Viewer
 from server.moderation.ring import Ring, read_ring
 from server.moderation.rulings import Ruling, read_rulings, reversible
-from server.standings import read_account
+from server.profiles.standings import read_account
 from store.tables import aliases, appeals, cases, entities, members, players, reports, texts
 
 _REPORTS, _ALIASES = 50, 50

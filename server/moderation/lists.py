@@ -8,13 +8,13 @@ from quart import Blueprint, current_app, redirect
 from quart.typing import ResponseReturnValue
 from sqlalchemy import Connection, Row, select
 
-from server.context import services
-from server.guard import COSTLY, READS, WRITES, Page, guarded
 from server.moderation.access import PREFIX, Id, Paged, address, render, viewer_of
 from server.moderation.queue import PAGE, Viewer, claim_next, list_cases
 from server.moderation.review import Entry, read_review
 from server.moderation.rulings import read_outcomes, read_rulings
 from server.profiles.keeping import Keeper
+from server.web.context import services
+from server.web.guard import COSTLY, READS, WRITES, Page, guarded
 from store.accounts import Player
 from store.projects import Project
 from store.tables import cases, members, players

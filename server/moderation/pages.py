@@ -4,11 +4,11 @@ from quart import Blueprint, abort, redirect, render_template
 from quart.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
-from server.context import services
-from server.guard import READS, guarded
 from server.moderation import appeals, case_pages, lists
 from server.moderation.access import address, viewer_of
 from server.moderation.queue import count_open
+from server.web.context import services
+from server.web.guard import READS, guarded
 from store import accounts
 from store.accounts import Player
 from store.projects import Project, list_projects

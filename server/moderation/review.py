@@ -10,7 +10,7 @@ from matchmaking.known import DAY
 from scoring.grades import Grade
 from scoring.trust import trust
 from server.profiles.boards import PERIODS, period_starts
-from server.standings import read_accounts
+from server.profiles.standings import read_accounts
 
 # A climber has so many times the points of the last day's middle player, among at least so many.
 _TIMES_THE_USUAL, _ENOUGH_PLAYERS = 3, 5

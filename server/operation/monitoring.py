@@ -7,9 +7,9 @@ from quart import Blueprint, abort, current_app, request
 from quart.typing import ResponseReturnValue
 from sqlalchemy.exc import SQLAlchemyError
 
-from server.accounts.signins import current_player
-from server.context import services
-from server.guard import READS, guarded
+from server.web.context import services
+from server.web.guard import READS, guarded
+from server.web.signins import current_player
 from store.accounts import roles_of
 from store.revisions import read_head
 

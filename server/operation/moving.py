@@ -10,7 +10,7 @@ from sqlalchemy import URL, Connection, Table, TypeDecorator, delete, func, sele
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from corpus.errors import Refusal
-from server.operation.logs import describe
+from server.runtime.logs import describe
 from store.database import connect, open_database
 from store.tables import metadata, players, projects
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from server.database import Database
 from server.participants import may_play
 from server.play.library import Library
 from server.play.roll import has_unseen_rulings
 from server.play.sessions import Session, terms_of
+from server.runtime.database import Database
 from store import accounts
 from store.projects import Project
 

@@ -17,7 +17,6 @@ from game.views import card, look_up, match_state, progress
 from matchmaking.pairs import Pairs
 from server.cluster.notes import Arrived, Befriended, Dealt, ForHall, Invite, Moved, Replied, Waiting
 from server.cluster.peers import Peers
-from server.database import Database
 from server.play import reporting
 from server.play.door import Door, Review
 from server.play.library import Library
@@ -27,7 +26,8 @@ from server.play.sessions import Send, Session, opt_in
 from server.play.timekeeper import Timekeeper
 from server.play.usher import Usher
 from server.play.waiting import WaitingRoom
-from server.tasks import Tasks
+from server.runtime.database import Database
+from server.runtime.tasks import Tasks
 from store.accounts import member_of
 from store.projects import Project
 

@@ -8,10 +8,10 @@ from sqlalchemy.exc import NoResultFound
 from game.messages import Closed
 from game.rows import projects_played_lately, unfinished_live_matches
 from server.cluster.peers import Peers
-from server.database import Database
 from server.play.hall import Hall
 from server.play.sessions import Send
-from server.tasks import Tasks
+from server.runtime.database import Database
+from server.runtime.tasks import Tasks
 from store.projects import project_by_id
 
 _FOLLOW_SECONDS, _TICK_SECONDS, _PAIRS_SECONDS, _SWEEP_SECONDS = 0.2, 0.25, 5, 30

@@ -20,9 +20,9 @@ from matchmaking.supply import (
     read_fresh,
     read_tagged,
 )
-from server.database import Database
 from server.play.roll import Entry, Roll, read_roll
 from server.play.sessions import points_arrived
+from server.runtime.database import Database
 from store.database import chunks
 from store.projects import Project, project_by_id
 from store.revisions import read_head

@@ -12,8 +12,8 @@ import msgspec
 from starlette.types import Message, Receive, Send
 
 from game.messages import Reply
+from server.cluster.rates import Allowance
 from server.play.wire import Wire
-from server.rates import Allowance
 
 LARGEST_MESSAGE = 256_000
 EVENTS_PER_SECOND, EVENT_BURST = 50, 500

@@ -13,7 +13,7 @@ from game.match import Match, fold
 from game.rows import deal_writes, end_writes, latest_match, move_writes, recover_match
 from server.cluster.notes import Moved
 from server.cluster.peers import Peers
-from server.database import Database
+from server.runtime.database import Database
 
 Action = Callable[[Match, float], list[Move]]
 

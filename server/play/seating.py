@@ -17,9 +17,9 @@ from matchmaking.lobby import Sitter
 from matchmaking.pairs import Pairs
 from server.cluster.notes import Dealt
 from server.cluster.peers import Peers
-from server.database import Database
 from server.play.library import Library
 from server.play.sessions import Session
+from server.runtime.database import Database
 
 
 class Seating:

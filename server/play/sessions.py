@@ -18,10 +18,10 @@ from game.masking import Reported
 from game.messages import Hello, News
 from game.rows import latest_match, subjects_seen
 from matchmaking.lobby import Sitter
+from server.cluster.rates import Allowance, network
 from server.participants import may_play
 from server.play.reporting import read_reported
 from server.play.roll import has_unseen_rulings
-from server.rates import Allowance, network
 from store import accounts
 from store.members import change_member, with_twin
 from store.projects import Project, project_by_key

@@ -18,11 +18,9 @@ from werkzeug.http import parse_cookie
 
 from corpus.errors import Refusal
 from game.messages import AnyMove, Hello, Leave, Play, Reply, Report, Search
-from server.accounts.signins import COOKIE
 from server.cluster.notes import ForHall, Note, SignedOut
 from server.cluster.peers import BEAT_SECONDS, Peers
-from server.database import Database
-from server.garbage import collect_garbage
+from server.cluster.rates import Rates, network
 from server.play.hall import Hall
 from server.play.halls import Halls
 from server.play.library import Library
@@ -30,9 +28,10 @@ from server.play.lines import LARGEST_MESSAGE, Line
 from server.play.meter import Meter
 from server.play.sessions import Session, note_visit, open_session
 from server.play.wire import EXTENSION
-from server.rates import Rates, network
-from server.tasks import Tasks
-from store.accounts import current_signins, hash_token
+from server.runtime.database import Database
+from server.runtime.garbage import collect_garbage
+from server.runtime.tasks import Tasks
+from store.accounts import SIGNIN_COOKIE, current_signins, hash_token
 
 PATH = "/socket.io/"
 # Room for a lecture hall with two tabs each, on a network that keeps dropping them.
@@ -150,7 +149,7 @@ class Sockets:
         scope = environ["asgi.scope"]
         try:
             hello = msgspec.convert(auth, Hello)
-            token = parse_cookie(environ.get("HTTP_COOKIE")).get(COOKIE, "")
+            token = parse_cookie(environ.get("HTTP_COOKIE")).get(SIGNIN_COOKIE, "")
             if token and not await self._rates.allow("connects", token, CONNECTS_PER_SIGNIN):
                 raise Refusal("You have connected too often. Wait a minute.")
             address = (scope.get("client") or [""])[0]

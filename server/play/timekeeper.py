@@ -12,8 +12,8 @@ from sqlalchemy.exc import NoResultFound, SQLAlchemyError
 from game import actions
 from game.rows import count_moves
 from server.cluster.peers import Peers
-from server.database import Database
 from server.play.referee import Action, Referee, Table
+from server.runtime.database import Database
 
 # How long a live match waits for a player whose socket has dropped.
 ABSENT_SECONDS = 20

@@ -11,10 +11,10 @@ from sqlalchemy.exc import IntegrityError, SQLAlchemyError
 from game.rows import daily_match
 from matchmaking.known import DAY
 from matchmaking.lobby import Sitter
-from server.database import Database
 from server.play.referee import Referee
 from server.play.seating import Seating
 from server.play.sessions import Session
+from server.runtime.database import Database
 
 log = logging.getLogger("byname")
 

@@ -14,11 +14,11 @@ from msgspec.structs import replace
 from matchmaking.lobby import Sitter, Ticket, pair, partner_for
 from server.cluster.notes import Befriended, Invite, Replied, Waiting
 from server.cluster.peers import Peers
-from server.database import Database
 from server.play.referee import Referee
 from server.play.sessions import Session, befriend
 from server.play.usher import Usher
-from server.tasks import Tasks
+from server.runtime.database import Database
+from server.runtime.tasks import Tasks
 
 _REPLY_SECONDS = 2
 # Another worker's player cannot be had at the last moment, so a repeat partner is taken this much earlier.

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 
 from scoring.grades import Grade
 from scoring.trust import trust
-from server.standings import of_ended_matches
+from server.profiles.standings import of_ended_matches
 from store.tables import grades, members
 
 _SHORTEST_RUN = 5

@@ -7,10 +7,10 @@ from quart import current_app
 from sqlalchemy import Connection, exists, func, select
 
 from matchmaking.known import DAY
-from server.context import services
 from server.profiles.boards import PERIODS, Board, Row, period_starts
 from server.profiles.keeping import Keeper
-from server.standings import Account, read_accounts
+from server.profiles.standings import Account, read_accounts
+from server.web.context import services
 from store.tables import aliases, members, players, projects, seats, texts
 
 

@@ -10,13 +10,13 @@ from quart.typing import ResponseReturnValue
 from sqlalchemy import update
 
 from scoring.badges import BADGES, earned_badges
-from server.context import services
-from server.guard import READS, WRITES, Flag, Line, guarded
 from server.profiles.accuracy import explain_trust, read_chart
 from server.profiles.boards import PERIODS
 from server.profiles.finds import read_finds
 from server.profiles.overview import row_of
 from server.profiles.visits import Visit, find_visit
+from server.web.context import services
+from server.web.guard import READS, WRITES, Flag, Line, guarded
 from store.tables import members
 
 blueprint = Blueprint("profiles", __name__, url_prefix="/p/<key>")

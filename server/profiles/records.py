@@ -8,7 +8,7 @@ from scoring.badges import Deeds
 from scoring.levels import Level, level_at
 from scoring.streaks import Streak, streak_of
 from server.profiles.boards import period_starts
-from server.standings import OFF_BOARDS, Account, read_account
+from server.profiles.standings import OFF_BOARDS, Account, read_account
 from store.tables import aliases, matches, members, payouts, seats
 
 _ME = bindparam("member", type_=members.c.id.type)

@@ -7,11 +7,11 @@ from quart import abort
 from sqlalchemy import Connection, bindparam, select
 
 from matchmaking.known import DAY
-from server.accounts.signins import current_player
-from server.context import services
 from server.profiles.boards import PERIODS
 from server.profiles.overview import Overview, overview_of, row_of
 from server.profiles.records import Record, read_hidden, read_record
+from server.web.context import services
+from server.web.signins import current_player
 from store.projects import Project, project_by_key
 from store.tables import members, players
 

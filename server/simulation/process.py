@@ -131,7 +131,7 @@ def run_server(
 
 def _is_labelling(process: psutil.Process, database: Path) -> bool:
     with suppress(psutil.Error):
-        if "server.labelling.job" in process.cmdline():
+        if "server.jobs.labelling" in process.cmdline():
             return any(Path(file.path) == database.resolve() for file in process.open_files())
     return False
 

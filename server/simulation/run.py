@@ -18,8 +18,8 @@ from corpus.formats import read_texts, write_texts
 from corpus.records import DEFAULT_TYPES, Text
 from game.entry import built_in_texts
 from game.strategies import Truth
-from server.exporting import export_texts
-from server.importing import import_texts
+from server.dataset.exporting import export_texts
+from server.dataset.importing import import_texts
 from server.simulation.cast import cast
 from server.simulation.crowd import Crowd
 from server.simulation.mix import apportion

@@ -7,8 +7,8 @@ from statistics import StatisticsError, correlation, fmean
 from msgspec import Struct
 from sqlalchemy import Connection
 
+from server.profiles.standings import read_standings
 from server.simulation.cast import Actor
-from server.standings import read_standings
 from store.accounts import memberships, signed_in
 from store.counts import matches_until_flagged
 

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, case, func, or_, select
 
-from server.disputes import stalled_texts
+from server.labelling.disputes import stalled_texts
 from store.tables import texts
 
 PAGE = 50

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Integer, cast, func, select
 
 from matchmaking.holding import Withheld, count_withheld
-from server.disputes import stalled_texts
+from server.labelling.disputes import stalled_texts
 from server.statistics.figures import Checks, Effort, Progress
 from store.projects import project_by_id
 from store.tables import grades, members, texts

@@ -12,7 +12,7 @@ from corpus.tokens import Tokens
 from kb.catalog import Catalog
 from kb.taggers import Lesson, Tagger, learn
 from kb.usage import UNTAUGHT, Usage
-from server.metering import Meter
+from server.runtime.metering import Meter
 from store.database import upsert
 from store.settings import ProjectSettings
 from store.tables import aliases, lessons, projects, tagging, texts

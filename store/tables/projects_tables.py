@@ -41,7 +41,7 @@ texts = Table(
     Column("voices", Integer),
     Column("brief", LargeBinary),  # what the dealer needs to know
     Column("revision", BigInteger),
-    # For the desk, once it has been answered: see server.statistics.tallies.
+    # For the desk, once it has been answered: see server.labelling.tallies.
     Column("answers", Integer),
     Column("needed", Integer),
     Column("label_count", Integer),

@@ -4,7 +4,7 @@ from playwright.async_api import expect
 from sqlalchemy import insert, select
 
 from corpus.records import Text
-from server.importing import import_texts
+from server.dataset.importing import import_texts
 from store.cases import case_of
 from store.members import change_member
 from store.tables import members, reports, rulings

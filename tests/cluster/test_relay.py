@@ -7,8 +7,9 @@ import pytest
 from corpus.records import Answer, Mention
 from game.deal import Move
 from server.cluster.notes import Alive, Arrived, Departed, Moved
+from server.cluster.opening import open_relay
 from server.cluster.peers import Peers
-from server.cluster.relay import Relay, open_relay
+from server.cluster.relay import Relay
 
 
 async def until(test):

@@ -29,7 +29,7 @@ async def two(cluster, redis):
 
 def jobs(server):
     children = psutil.Process(server.pid).children(recursive=True)
-    return [each for each in children if each.status() != "zombie" and "server.labelling.job" in each.cmdline()]
+    return [each for each in children if each.status() != "zombie" and "server.jobs.labelling" in each.cmdline()]
 
 
 async def test_players_on_different_workers_meet_and_play(cluster, two):

@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import func, select
 
 from corpus.records import Text
-from server.importing import import_texts
+from server.dataset.importing import import_texts
 from store.projects import find_project
 from store.tables import texts
 

@@ -6,7 +6,7 @@ from corpus.records import Alias, Entity, Text
 from kb import curation, importing
 from kb.exporting import export_entities
 from kb.importing import import_entities
-from server.importing import import_texts
+from server.dataset.importing import import_texts
 from store.projects import find_project
 from store.revisions import read_head
 from tests.site import mention

@@ -5,13 +5,13 @@ import os
 import subprocess
 import sys
 
-from server.operation.logs import ChildFailed, describe
+from server.runtime.logs import ChildFailed, describe
 
 # What is private comes as arguments, since a traceback shows the source.
 FAILING = """
 import logging, sys
 from sqlalchemy import insert
-from server.operation.logs import start_logging
+from server.runtime.logs import start_logging
 from store.database import connect
 from store.tables import head
 

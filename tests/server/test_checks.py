@@ -7,8 +7,8 @@ from game.messages import Mark, MarkMove
 from kb.importing import import_entities
 from matchmaking.dealer import Pick
 from matchmaking.dealing import make_rounds
-from server.importing import import_texts
-from server.standings import read_standings
+from server.dataset.importing import import_texts
+from server.profiles.standings import read_standings
 from tests.players import Crowd, mark
 from tests.site import mention
 

@@ -10,7 +10,7 @@ from kb.duplicates import open_pairs
 from kb.importing import import_entities
 from kb.search import search
 from matchmaking.pairs import Pairs
-from server.exporting import export_answers, export_texts
+from server.dataset.exporting import export_answers, export_texts
 from tests.players import Crowd, mark
 
 POSTS = ["Hot day in the Valley of the Sun", "Landed at last in PHX", "Back to PHX again"]

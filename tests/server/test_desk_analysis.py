@@ -11,7 +11,7 @@ from sqlalchemy import select, update
 from corpus.records import Answer, Mention, Text
 from scoring.disagreements import disagreement, recurring
 from scoring.verdicts import Case
-from server.importing import import_texts
+from server.dataset.importing import import_texts
 from server.statistics import read_statistics, sample
 from server.statistics.latest import Latest
 from server.statistics.totals import read_progress

@@ -11,7 +11,7 @@ from corpus.records import Entity, Text
 from game.messages import PassMove
 from kb.importing import import_entities
 from matchmaking.dealer import Pick
-from server.importing import import_texts
+from server.dataset.importing import import_texts
 from store import accounts
 from store.cases import file_report
 from store.tables import texts

@@ -14,12 +14,12 @@ from sqlalchemy import select
 from corpus.records import Text
 from game.messages import Hello, Search
 from server.app import create_pages
-from server.guard import COSTLY
-from server.importing import import_texts
+from server.dataset.importing import import_texts
 from server.play.lines import EVENT_BURST, LARGEST_MESSAGE
 from server.play.sockets import EVENTS
 from server.simulation.client import Client, Disconnected, Refused, sign_in_guest
-from server.uploads import LARGEST_FORM
+from server.web.guard import COSTLY
+from server.web.uploads import LARGEST_FORM
 from store import accounts
 from store.cases import case_of
 from store.tables import members, texts

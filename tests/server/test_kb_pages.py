@@ -12,7 +12,7 @@ from game.deal import Seat
 from kb import duplicates
 from kb.importing import import_entities
 from matchmaking.dealer import Pick
-from server.importing import import_texts
+from server.dataset.importing import import_texts
 from store import accounts
 from store.tables import entities, players, texts
 from tests.players import PATIENCE, Crowd, mark

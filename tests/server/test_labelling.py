@@ -7,8 +7,8 @@ from game.messages import MarkMove, PassMove
 from kb.hints import suggest
 from kb.search import search
 from matchmaking.dealer import Pick
-from server.exporting import export_texts
-from server.importing import import_texts
+from server.dataset.exporting import export_texts
+from server.dataset.importing import import_texts
 from server.statistics.listing import Asked, list_texts
 from store.revisions import mark_stale, next_revision
 from store.tables import moves, texts

@@ -3,12 +3,12 @@ import time
 import pytest
 from sqlalchemy import select
 
+from server.jobs.labelling import TICK, pause
 from server.labelling import refit as refitting
 from server.labelling.batches import Labeller
-from server.labelling.job import TICK, pause
 from server.labelling.models import read_model
 from server.labelling.sampling import sample_texts
-from server.metering import Meter
+from server.runtime.metering import Meter
 from store.members import change_member
 from store.tables import grades, models, moves, payouts, stale, texts
 from tests.players import Crowd, mark

@@ -12,7 +12,7 @@ from corpus.records import Text
 from game.deal import Seat
 from matchmaking.holding import set_held
 from scoring.cheating.signs import Sign
-from server.importing import import_texts
+from server.dataset.importing import import_texts
 from server.moderation.queue import PAGE
 from server.moderation.review import climbers
 from store import accounts

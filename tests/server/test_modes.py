@@ -5,8 +5,8 @@ import asyncio
 from corpus.records import Text
 from game.entry import built_in_texts
 from game.messages import News, Play, Snapshot
-from server.importing import import_texts
-from server.standings import read_standings
+from server.dataset.importing import import_texts
+from server.profiles.standings import read_standings
 from tests.players import Crowd, Tab, mark, meet, play_out
 from tests.site import mention
 

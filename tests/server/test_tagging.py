@@ -11,9 +11,9 @@ from sqlalchemy import func, select, update
 from corpus.records import Text
 from matchmaking.dealer import Pick
 from matchmaking.dealing import make_rounds
-from server.database import Database
-from server.importing import import_texts
+from server.dataset.importing import import_texts
 from server.play.library import Library
+from server.runtime.database import Database
 from server.tagging import tutor
 from server.tagging.tutor import Bases, Tutor
 from store.counts import count_project
@@ -147,7 +147,7 @@ async def test_the_server_tags_in_the_background(site):
 
 def test_the_job_ends_when_its_input_closes(site):
     env = {**os.environ, "DATABASE_URL": site.database_url}
-    subprocess.run([sys.executable, "-P", "-m", "server.tagging.job"], input=b"", env=env, timeout=60, check=True)
+    subprocess.run([sys.executable, "-P", "-m", "server.jobs.tagging"], input=b"", env=env, timeout=60, check=True)
 
 
 def test_tag_works_with_no_database_and_makes_none(site):

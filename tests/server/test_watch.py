@@ -11,7 +11,7 @@ from game.messages import MarkMove
 from game.rows import move_writes
 from matchmaking.dealer import Pick
 from scoring.cheating.signs import Sign
-from server.importing import import_texts
+from server.dataset.importing import import_texts
 from server.moderation.watch.schedule import Schedule
 from server.moderation.watch.watcher import Watcher
 from store.counts import matches_until_flagged

@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 
-from server.operation.logs import start_logging
+from server.runtime.logs import start_logging
 
 # Guesses wait at least this long between looks, and longer where a look is costly.
 TICK = 1.0

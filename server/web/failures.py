@@ -9,7 +9,7 @@ from quart.typing import ResponseReturnValue
 from sqlalchemy import exc
 from werkzeug.exceptions import HTTPException, ServiceUnavailable
 
-from server.accounts.signins import current_player
+from server.web.signins import current_player
 
 _OUTAGES = (exc.OperationalError, exc.InternalError, exc.InterfaceError, exc.TimeoutError)
 _RETRY_SECONDS = {429: "60", 503: "10"}

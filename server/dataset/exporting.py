@@ -12,9 +12,9 @@ from corpus.formats.writers import WRITERS, Writer
 from corpus.records import Answer, Mention, Text
 from game.rows import ANSWER
 from kb.redirects import Redirects
-from server.disputes import stalled_texts
 from server.labelling.amends import read_amends
 from server.labelling.batches import Labeller
+from server.labelling.disputes import stalled_texts
 from server.labelling.dossiers import MENTIONS
 from server.labelling.refit import bring_up_to_date
 from server.labelling.screening import hidden_words, screen

@@ -69,6 +69,7 @@ def import_texts(
         spool.seek(0)
         _store(engine, intake, (pickle.load(spool) for _ in range(steps)), progress)
     if intake.counts.reference:
+        # Slow to import, and most imports have no reference.
         from server.labelling.batches import Labeller
 
         Labeller(engine).catch_up()

@@ -3,16 +3,14 @@
 from quart import g, redirect, request
 from werkzeug.wrappers import Response
 
-from server.context import services
+from server.web.context import services
 from store import accounts
-from store.accounts import Player
-
-COOKIE = "byname"
+from store.accounts import SIGNIN_COOKIE, Player
 
 
 async def current_player() -> Player | None:
     if "player" not in g:
-        token = request.cookies.get(COOKIE)
+        token = request.cookies.get(SIGNIN_COOKIE)
         g.player = await services().database.run(accounts.signed_in, token) if token else None
     player: Player | None = g.player
     return player
@@ -22,11 +20,13 @@ def signed_in_at(location: str, token: str) -> Response:
     response = redirect(location, 303)
     # Behind a proxy that is not trusted, only the setting tells that players come by HTTPS.
     secure = request.is_secure or services().settings.url.lower().startswith("https://")
-    response.set_cookie(COOKIE, token, max_age=accounts.SIGNIN_SECONDS, httponly=True, samesite="Lax", secure=secure)
+    response.set_cookie(
+        SIGNIN_COOKIE, token, max_age=accounts.SIGNIN_SECONDS, httponly=True, samesite="Lax", secure=secure
+    )
     return response
 
 
 def signed_out_at(location: str) -> Response:
     response = redirect(location, 303)
-    response.delete_cookie(COOKIE)
+    response.delete_cookie(SIGNIN_COOKIE)
     return response

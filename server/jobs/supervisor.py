@@ -40,12 +40,12 @@ async def run_jobs(engine: Engine, database_url: str) -> None:
 
 
 async def _keep_running(name: str, database_url: str) -> None:
-    """Runs the job of the package `server.<name>` until cancelled. A job ends when its standard input closes."""
+    """Runs the module of that name in this package until cancelled. A job ends when its standard input closes."""
     # The matrices are small: more threads would only spin.
     env = os.environ | {"DATABASE_URL": database_url, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     while True:
         job = await asyncio.create_subprocess_exec(
-            sys.executable, "-P", "-m", f"server.{name}.job", stdin=asyncio.subprocess.PIPE, env=env
+            sys.executable, "-P", "-m", f"server.jobs.{name}", stdin=asyncio.subprocess.PIPE, env=env
         )
         try:
             code = await job.wait()

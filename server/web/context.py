@@ -1,23 +1,19 @@
 """What a page's handler can reach."""
 
-from typing import TYPE_CHECKING
-
 from msgspec import Struct
 from quart import current_app
 
 from server.cluster.peers import Peers
-from server.database import Database
-from server.rates import Rates
+from server.cluster.rates import Rates
+from server.play.sockets import Sockets
+from server.runtime.database import Database
 from server.settings import Settings
-
-if TYPE_CHECKING:
-    from server.play.sockets import Sockets
 
 
 class Services(Struct):
     settings: Settings
     database: Database
-    sockets: "Sockets"
+    sockets: Sockets
     peers: Peers
     rates: Rates
 

@@ -10,9 +10,9 @@ from msgspec import Meta
 from quart import Response, abort, g, request
 from sqlalchemy import Connection
 
-from server.accounts.signins import current_player
-from server.context import services
-from server.rates import network
+from server.cluster.rates import network
+from server.web.context import services
+from server.web.signins import current_player
 from store import accounts
 from store.accounts import Player
 from store.projects import Project, list_projects

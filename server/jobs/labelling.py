@@ -15,7 +15,7 @@ from sqlalchemy.exc import IntegrityError, InternalError, NoResultFound, Operati
 from server.labelling.batches import Labeller
 from server.labelling.refit import projects_due, refit
 from server.moderation.watch.watcher import Watcher
-from server.operation.logs import start_logging
+from server.runtime.logs import start_logging
 from server.settings import read_settings
 from store.database import connect
 

@@ -19,7 +19,7 @@ from corpus.formats.writers.words import outermost
 from corpus.records import WORTH_A_LABEL, Text
 from matchmaking.holding import count_withheld
 from scoring.agreement import Estimate, Sample, measure_blind
-from server.exporting import Scope
+from server.dataset.exporting import Scope
 from server.labelling.dossiers import read_dossiers
 from store.counts import count_texts
 from store.database import chunks
@@ -234,7 +234,7 @@ def _plain(words: str) -> str:
 def _version() -> str:
     # A checkout may run without being installed.
     with suppress(OSError, KeyError):
-        project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))["project"]
+        project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
         if project["name"] == "byname":
             return str(project["version"])
     try:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from corpus.errors import Refusal
-from server.operation.logs import ChildFailed
+from server.runtime.logs import ChildFailed
 from server.settings import Settings
 from store.database import connect
 

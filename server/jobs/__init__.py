@@ -1,0 +1,1 @@
+"""The background processes that run beside the server, and what keeps them alive."""

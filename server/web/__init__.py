@@ -1,0 +1,1 @@
+"""What every page stands on: the guard, the sign-in cookie, error pages, uploads and static files."""
