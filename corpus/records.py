@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.json import Decoder
 
 Status = Literal["open", "finished", "disputed", "reference"]
 
@@ -35,6 +36,10 @@ class Mention(Struct, frozen=True, omit_defaults=True, gc=False):
 
     def overlaps(self, other: "Mention") -> bool:
         return self.start < other.end and other.start < self.end
+
+
+# For the columns that hold a text's labels, hints or guesses.
+MENTIONS = Decoder(list[Mention])
 
 
 class Text(Struct, omit_defaults=True):

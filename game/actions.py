@@ -10,7 +10,7 @@ from game.match import Match, advance
 from game.messages import AnyMove, PassMove
 from game.rounds import Vocabulary
 from kb.catalog import Entry
-from store.accounts import pseudonym
+from store.pseudonyms import pseudonym
 
 
 def play(match: Match, seat: int, message: AnyMove, entities: Mapping[str, Entry], now: float) -> list[Move]:

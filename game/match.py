@@ -11,7 +11,7 @@ from game.deal import Deal, Move
 from game.messages import Partner, Reveal, Said
 from game.rounds.base import Round
 from scoring.points import award, combo_award, decoy_awards, total
-from store.accounts import member_of
+from store.pseudonyms import member_of
 
 _SILENT = Said(silent=True)
 _MACHINE = Partner("machine")

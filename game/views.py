@@ -9,7 +9,7 @@ from game.match import Match
 from game.messages import Card, Clock, MatchState, PastRound, Progress, Reveal
 from kb.catalog import Catalog, Entry
 from kb.search import search
-from store.accounts import member_of
+from store.pseudonyms import member_of
 
 _PLAIN = Mask()
 

@@ -31,6 +31,9 @@ class Entry(Struct, gc=False):
         )
 
 
+ENTRY_COLUMNS = entities.c[Entry.__struct_fields__]
+
+
 class Sense(Struct, gc=False):
     """One meaning of one wording: an alias, as its row has it."""
 
@@ -65,9 +68,8 @@ def read_changes(db: Connection, project_id: int, after: int) -> Changes:
 
 
 def read_entries(db: Connection, project_id: int, *conditions: ColumnElement[bool]) -> Iterable[Entry]:
-    e = entities.c
-    query = select(e.id, e.name, e.type, e.description, e.wikidata, e.listed)
-    for rows in db.execute(query.where(e.project_id == project_id, *conditions)).partitions(2000):
+    query = select(*ENTRY_COLUMNS).where(entities.c.project_id == project_id, *conditions)
+    for rows in db.execute(query).partitions(2000):
         yield from [Entry(*row) for row in rows]
 
 

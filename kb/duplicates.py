@@ -9,7 +9,7 @@ from kb.catalog import Entry
 from store.database import upsert
 from store.tables import duplicates, entities
 
-_ENTRY = ("id", "name", "type", "description", "wikidata", "listed")
+_ENTRY = Entry.__struct_fields__
 
 
 class Duplicate(Struct):
@@ -40,7 +40,7 @@ def open_pairs(
     return [Duplicate(row[0], Entry(*row[3:9]), Entry(*row[9:]), row[1], row[2]) for row in rows]
 
 
-def dismiss(db: Connection, project_id: int, pair_id: int, by: int | None) -> None:
+def dismiss(db: Connection, project_id: int, pair_id: int) -> None:
     """Staff say that they are different."""
     pair = (duplicates.c.project_id == project_id, duplicates.c.id == pair_id)
     db.execute(update(duplicates).where(*pair).values(status="different"))

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, Integer, func, or_, select
 
 from corpus.names import key
 from corpus.wikidata import wikidata_id
-from kb.catalog import MOST_CHANGES, Catalog, Entry, read_entries, read_senses
+from kb.catalog import ENTRY_COLUMNS, MOST_CHANGES, Catalog, Entry, read_entries, read_senses
 from kb.phrases import SMALL_WORDS, phrase_words
 from store.database import chunks
 from store.tables import aliases, entities
@@ -17,7 +17,7 @@ _MOST_CANDIDATES = 4000
 def entities_named(db: Connection, project_id: int, names: Iterable[str]) -> dict[str, list[Entry]]:
     """The listed entities that bear each name, by the name's key."""
     e = entities.c
-    query = select(e.key, e.id, e.name, e.type, e.description, e.wikidata, e.listed)
+    query = select(e.key, *ENTRY_COLUMNS)
     found: dict[str, list[Entry]] = {}
     for keys in chunks({key(name) for name in names}):
         for name_key, *fields in db.execute(query.where(e.project_id == project_id, e.key.in_(keys), e.listed)):

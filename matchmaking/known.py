@@ -5,7 +5,7 @@ from random import Random
 import msgspec
 from sqlalchemy import Connection, select
 
-from corpus.records import Mention, Text
+from corpus.records import MENTIONS, Text
 from game.entry import LEAST_MENTIONS, built_in_texts
 from matchmaking.holding import fit_for_all
 from store.database import upsert
@@ -16,7 +16,6 @@ DAY = 86400
 DAILY_TEXTS = 5
 _MOST_ENTRY_TEXTS = 60
 _LONGEST = 400
-_MENTIONS = msgspec.json.Decoder(list[Mention])
 
 
 def read_entry_texts(db: Connection, project_id: int) -> dict[int, Text]:
@@ -29,7 +28,7 @@ def read_entry_texts(db: Connection, project_id: int) -> dict[int, Text]:
     query = select(texts.c.id, texts.c.source_id, texts.c.body, texts.c.given, fit)
     query = query.where(texts.c.project_id == project_id, texts.c.status == "reference", texts.c.draw % 3 == 0)
     rows = db.execute(query.order_by(texts.c.draw).limit(_MOST_ENTRY_TEXTS))
-    found = {row.id: Text(row.source_id, row.body, mentions=_MENTIONS.decode(row.given)) for row in rows if row.fit}
+    found = {row.id: Text(row.source_id, row.body, mentions=MENTIONS.decode(row.given)) for row in rows if row.fit}
     found = {text_id: text for text_id, text in found.items() if text.mentions and len(text.text) <= _LONGEST}
     return found if sum(len(text.mentions or ()) for text in found.values()) >= 5 * LEAST_MENTIONS else {}
 
@@ -54,5 +53,5 @@ def read_daily_texts(db: Connection, project_id: int, day: int) -> list[Text]:
         db.execute(upsert(db, dailies).on_conflict_do_nothing(), row)
     ids = msgspec.json.decode(db.execute(today).scalar_one())
     rows = db.execute(finished.where(texts.c.id.in_(ids)).order_by(texts.c.draw))
-    ours = [Text(row.source_id, row.body, mentions=_MENTIONS.decode(row.labels)) for row in rows]
+    ours = [Text(row.source_id, row.body, mentions=MENTIONS.decode(row.labels)) for row in rows]
     return ours + Random(day).sample(built_in_texts(), DAILY_TEXTS - len(ours))

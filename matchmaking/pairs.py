@@ -2,7 +2,6 @@
 
 from collections.abc import Set
 
-import msgspec
 from sqlalchemy import Connection, func, select
 
 from corpus.records import Mention
@@ -12,7 +11,7 @@ from game.rows import ANSWER
 from game.views import card
 from kb.catalog import Entry
 from kb.duplicates import Duplicate, open_pairs
-from scoring.promotion import Sighting
+from scoring.promotion import SIGHTING
 from store.tables import aliases, evidence, members, moves, players, texts
 
 _IN_PLAY = 24
@@ -60,7 +59,7 @@ def _profile(db: Connection, project_id: int, entry: Entry) -> Profile:
     # A text that may be dealt again, or serve as a check, must not be shown with its answer.
     quotable = quotable.where(texts.c.status == "finished", ~texts.c.reserved, ~texts.c.screened, ~texts.c.held)
     if row := db.execute(quotable.limit(1)).first():
-        passage, label = Passage(0, "", row.body, []), msgspec.json.decode(row.sighting, type=Sighting).mention
+        passage, label = Passage(0, "", row.body, []), SIGHTING.decode(row.sighting).mention
         return Profile(card(entry), wordings, passage.post(), passage.spot(Mention(label.start, label.end, label.type)))
     return Profile(card(entry), wordings)
 

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, Row, select
 
-from corpus.records import Mention
+from corpus.records import MENTIONS, Mention
 from game.rounds import Passage
 from kb.usage import Usage
 from matchmaking.briefs import Brief
@@ -21,7 +21,6 @@ from store.tables import guesses, lessons, tagging, texts
 MOST_CHECKS = 1000
 _UNANSWERED = (texts.c.status == "open") & texts.c.revision.is_(None)
 _BRIEF = msgspec.json.Decoder(Brief)
-_MENTIONS = msgspec.json.Decoder(list[Mention])
 
 
 class Briefing(Struct):
@@ -106,7 +105,7 @@ def read_tagged(db: Connection, project_id: int, after: int, dealer: Dealer) -> 
     newer = select(lessons.c.usage).where(lessons.c.project_id == project_id, lessons.c.revision > after)
     stored = db.scalar(newer.order_by(lessons.c.revision.desc()).limit(1))
     usage = msgspec.json.decode(stored, type=Usage) if stored else None
-    return Tagged(revision, {text_id: _MENTIONS.decode(mentions) for text_id, mentions in rows}, usage)
+    return Tagged(revision, {text_id: MENTIONS.decode(mentions) for text_id, mentions in rows}, usage)
 
 
 def apply_tagged(dealer: Dealer, tagged: Tagged) -> None:
@@ -141,8 +140,8 @@ def _stocks(db: Connection, project: Project, rows: Sequence[Row[Any]]) -> list[
         above = tuple(each.id for each in thread.values())
         voices = project.settings.blind_voices if row.blind else project.settings.settle_voices
         brief = _BRIEF.decode(row.brief) if row.brief else Brief(marks=voices, weight=voices)
-        given = _MENTIONS.decode(row.given or b"[]")
-        guessed = _MENTIONS.decode(row.mentions) if row.mentions and project.settings.tagger != "none" else []
+        given = MENTIONS.decode(row.given or b"[]")
+        guessed = MENTIONS.decode(row.mentions) if row.mentions and project.settings.tagger != "none" else []
         stocks.append(Stock(passage, given, brief, guessed=guessed, draw=row.draw, screened=screened, above=above))
     return stocks
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
+from msgspec.json import Decoder
 from msgspec.structs import replace
 
 from corpus.names import key
@@ -32,6 +33,9 @@ class Sighting(Struct, frozen=True, omit_defaults=True):
     @property
     def pair(self) -> Pair:
         return self.mention.entity_id or "", key(self.wording)
+
+
+SIGHTING = Decoder(Sighting)
 
 
 def count_voices(answers: Iterable[Answer]) -> int:

@@ -82,7 +82,7 @@ def create_app(settings: Settings, engine: Engine) -> ASGIApp:
         tasks.every(waiting_files.SWEEP_SECONDS, waiting_files.sweep)
         if settings.redis_url:
             tasks.every(SHARE_SECONDS, readings.share)
-        _before_stopping(sockets.drain, tasks)
+        _before_stopping(sockets.events.drain, tasks)
 
     @app.after_serving
     async def stop() -> None:

@@ -1,4 +1,4 @@
-"""Players, their sign-ins, one-time links, staff roles and memberships. Only hashes of tokens are stored."""
+"""Players, their sign-ins, staff roles and memberships. Only hashes of tokens are stored."""
 
 import secrets
 import time
@@ -20,7 +20,6 @@ Role = Literal["researcher", "moderator", "admin"]
 
 SIGNIN_SECONDS = 180 * 86400
 SIGNIN_COOKIE = "byname"
-INVITATION_SECONDS = 7 * 86400
 LONGEST_NAME = 40
 DELETED_NAME = "Former player"
 _HOLDER = select(players).join(signins)
@@ -34,11 +33,6 @@ class Player(Struct, frozen=True):
     password: str | None = None
     # Folded. A moderator has taken it from view, but they still sign in with it, which keeps it taken.
     former_name: str | None = None
-
-
-class Invitation(Struct):
-    # None for the link that makes the first admin.
-    player: Player | None
 
 
 def hash_token(token: str) -> str:
@@ -152,27 +146,6 @@ def drop_expired(db: Connection, now: float) -> None:
         db.execute(delete(table).where(table.c.expires_at <= now))
 
 
-def invite(db: Connection, player: Player | None) -> str:
-    """A one-time link's token. It replaces any earlier link for the same purpose."""
-    token, player_id = secrets.token_urlsafe(24), player.id if player else None
-    db.execute(delete(invitations).where(invitations.c.player_id == player_id))
-    row = {"token_hash": hash_token(token), "player_id": player_id, "expires_at": time.time() + INVITATION_SECONDS}
-    db.execute(insert(invitations), row)
-    return token
-
-
-def find_invitation(db: Connection, token: str) -> Invitation | None:
-    current = (invitations.c.token_hash == hash_token(token), invitations.c.expires_at > time.time())
-    row = db.execute(select(invitations.c.player_id).where(*current)).first()
-    if row is None or (row.player_id is None and has_admin(db)):
-        return None
-    return Invitation(_find(db, players.c.id == row.player_id))
-
-
-def spend_invitation(db: Connection, token: str) -> bool:
-    return db.execute(delete(invitations).where(invitations.c.token_hash == hash_token(token))).rowcount == 1
-
-
 def has_admin(db: Connection) -> bool:
     return db.scalar(select(roles.c.id).where(roles.c.role == "admin").limit(1)) is not None
 
@@ -201,11 +174,3 @@ def memberships(db: Connection, player: Player) -> dict[int, tuple[int, str]]:
     """For each project's id, the member's id and the version of the notice accepted."""
     rows = db.execute(select(members).where(members.c.player_id == player.id))
     return {row.project_id: (row.id, row.notice_version) for row in rows}
-
-
-def pseudonym(member_id: int) -> str:
-    return f"p{member_id}"
-
-
-def member_of(pseudonym: str) -> int:
-    return int(pseudonym[1:])

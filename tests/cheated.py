@@ -6,13 +6,13 @@ from random import Random
 import msgspec
 from sqlalchemy import select
 
+from corpus.records import MENTIONS
 from game.deal import Deal
 from game.match import fold
 from game.messages import ChooseMove, MarkMove, PassMove
 from game.rounds import MarkRound, Passage, Recording, SameRound
 from game.rows import deal_writes, new_match_id
 from kb.exporting import export_entities
-from server.labelling.dossiers import MENTIONS
 from server.profiles.standings import read_standings
 from store.tables import aliases, duplicates, texts
 from tests.players import Crowd, mark

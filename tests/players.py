@@ -17,6 +17,7 @@ from matchmaking.supply import read_briefing, read_fresh
 from server.labelling.batches import Labeller
 from server.simulation.client import Client, sign_in_guest
 from store import accounts
+from store.pseudonyms import pseudonym
 
 PATIENCE = 30
 
@@ -103,7 +104,7 @@ class Crowd:
     def seat(self, voice=None):
         with self.engine.begin() as db:
             member_id = accounts.join(db, accounts.create_guest(db, "Guest"), self.project.id, "")
-        return Seat(member_id, "Guest", voice or accounts.pseudonym(member_id))
+        return Seat(member_id, "Guest", voice or pseudonym(member_id))
 
     def catalog(self):
         catalog = Catalog()

@@ -7,7 +7,7 @@ import click
 import msgspec
 
 from server.cli import byname
-from server.play.sockets import EVENTS
+from server.play.events import EVENTS
 from server.settings import Settings
 
 ROOT = Path(__file__).parent.parent

@@ -8,7 +8,7 @@ import click
 from bench.features.rows import ROWS
 from server.app import create_pages
 from server.cli import byname
-from server.play.sockets import EVENTS
+from server.play.events import EVENTS
 
 
 def untimed() -> list[str]:

@@ -25,9 +25,10 @@ from scoring.grades import Grade
 from scoring.promotion import Sighting
 from server.labelling.dossiers import read_dossiers
 from server.tagging.lessons import read_state, teach
-from store import accounts, tables
+from store import tables
 from store.database import chunks
 from store.projects import create_project
+from store.pseudonyms import pseudonym
 from store.settings import ProjectSettings
 
 
@@ -132,7 +133,7 @@ class _Generator:
         row |= {"brief": brief and encode(brief), "revision": 1, "finished_at": None if status == "open" else at}
         row |= {"disagreement": random.random() ** 4, "seconds": random.uniform(4, 30)}
         self.hold(tables.texts, **row, **dict.fromkeys(("voices", "answers", "needed"), ANSWERS_EACH))
-        voices = {name: name for name in map(accounts.pseudonym, players)}
+        voices = {name: name for name in map(pseudonym, players)}
         for place, label in enumerate(labels):
             seen = Sighting(label.entity, label, status == "finished", players=voices)
             entity_id, wording = seen.pair
@@ -144,7 +145,7 @@ class _Generator:
         return passage, marks
 
     def _add_match(self, member_id: int, posts: list[tuple[Passage, list[Mention]]], at: float) -> None:
-        random, name, match_id = self.random, accounts.pseudonym(member_id), f"{int(at * 1000):011x}{self.answers:010x}"
+        random, name, match_id = self.random, pseudonym(member_id), f"{int(at * 1000):011x}{self.answers:010x}"
         rounds = [
             MarkRound(recording=None, passage=post, hints=[[] if post.blind else marks[:1]], taboo=[], machine=[])
             for post, marks in posts
@@ -178,7 +179,7 @@ class _Generator:
             self.hold(tables.entities, **row, url="", imported=not uses, listed=True, revision=1)
             for wording in {key(each): each for each in ([name] if uses else [name, *others])}.values():
                 row = {"entity_id": f"e{n}", "key": key(wording), "wording": wording, "note": "", "uses": uses}
-                row |= {"finders": encode([*map(accounts.pseudonym, finders)]), "found_by": next(iter(finders), None)}
+                row |= {"finders": encode([*map(pseudonym, finders)]), "found_by": next(iter(finders), None)}
                 self.hold(tables.aliases, **row, found_move=move, imported=not uses, promoted=bool(uses), revision=1)
             if n % 100 == 99:
                 self.hold(tables.duplicates, one=f"e{n - 1}", other=f"e{n}", status="open")

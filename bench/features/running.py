@@ -24,8 +24,10 @@ from bench.measure import run_byname
 from game.messages import Leave, Mark, MarkView, PassMove, Report, Search
 from server import participants
 from server.api.tokens import create_token
-from server.simulation.client import COOKIE, HOST
+from server.simulation.client import HOST
 from store import accounts
+from store.accounts import SIGNIN_COOKIE
+from store.invitations import invite
 from store.projects import require_project
 from store.tables import entities, lessons, models
 from tests.players import Tab
@@ -76,13 +78,13 @@ class Run:
             accounts.appoint(db, admin, "admin", None)
             ids = {"admin": admin.id, "player": USUAL, "devoted player": DEVOTED}
             self.cookies = {who: accounts.sign_in(db, accounts.player_by_id(db, id)) for who, id in ids.items()}
-            self.headers = {who: {"Cookie": f"{COOKIE}={token}"} for who, token in self.cookies.items()}
+            self.headers = {who: {"Cookie": f"{SIGNIN_COOKIE}={token}"} for who, token in self.cookies.items()}
             self.headers["token"] = {"Authorization": f"Bearer {create_token(db, self.project, admin, 'Benchmark')}"}
             participants.save_study(db, self.project, "CODE", 3)
             self.name = db.scalar(select(entities.c.name).where(entities.c.id == "e1"))
             self.words = {
                 "key": self.project.key,
-                "invitation": accounts.invite(db, admin),
+                "invitation": invite(db, admin),
                 "link": participants.make_links(db, self.project, 1)[0],
                 "study": participants.study_of(db, self.project).key,
                 "name": self.name.replace(" ", "+"),

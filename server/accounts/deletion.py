@@ -44,7 +44,7 @@ def delete_account(db: Connection, player: Player, *, withdraw: bool) -> None:
     quoting = update(reports).where(reports.c.case_id.in_(against)).values(quote="")
     db.execute(quoting if withdraw else quoting.where(reports.c.about != "note"))
     renamings = update(rulings).where(rulings.c.case_id.in_(against), rulings.c.action == "rename")
-    db.execute(renamings.values(undo=b'{"names":[]}'))
+    db.execute(renamings.values(undo=b"{}"))
     for member_id, project_id in db.execute(select(members.c.id, members.c.project_id).where(mine)).all():
         rebrief(db, project_id, member_id)
         if withdraw:

@@ -15,6 +15,7 @@ from game.rows import ANSWER
 from scoring.points import picked
 from store import accounts
 from store.accounts import Player
+from store.pseudonyms import pseudonym
 from store.tables import (
     api_tokens,
     appeals,
@@ -75,7 +76,7 @@ def _membership(db: Connection, member_id: int) -> dict[str, Any]:
     ruled = select(*rulings.c["action", "reason", "at", "undone_at"]).where(rulings.c.action != "dismiss")
     against = cases.c.member_id == member_id
     return {
-        "pseudonym": accounts.pseudonym(member_id),
+        "pseudonym": pseudonym(member_id),
         **_records(db, member.join_from(members, projects).where(members.c.id == member_id))[0],
         "matches": _records(db, played.join_from(seats, matches).where(*ended).order_by(matches.c.id)),
         "points_arrived_later": db.scalar(arrived) or 0,

@@ -20,6 +20,7 @@ from server.web.guard import COSTLY, READS, WRITES, guarded, spend, visitor_netw
 from server.web.signins import signed_in_at, signed_out_at
 from store import accounts
 from store.accounts import SIGNIN_COOKIE, Player
+from store.invitations import find_invitation, spend_invitation
 
 blueprint = Blueprint("accounts", __name__)
 blueprint.register_blueprint(own.blueprint)
@@ -64,7 +65,7 @@ async def signout() -> ResponseReturnValue:
 
 
 async def _invited(token: str) -> Player | None:
-    if (invitation := await services().database.run(accounts.find_invitation, token)) is None:
+    if (invitation := await services().database.run(find_invitation, token)) is None:
         abort(404, _SPENT)
     return invitation.player
 
@@ -91,7 +92,7 @@ async def accept(token: str, given: Credentials) -> ResponseReturnValue:
 
 
 def _accept(db: Connection, token: str, player: Player | None, name: str, password_hash: str) -> str:
-    if not accounts.spend_invitation(db, token):
+    if not spend_invitation(db, token):
         raise Refusal(_SPENT)
     if player:
         return accounts.change_password(db, player, password_hash)

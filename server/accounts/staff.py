@@ -7,6 +7,7 @@ from sqlalchemy import Connection, delete, select
 from corpus.errors import Refusal
 from store import accounts
 from store.accounts import Player, Role
+from store.invitations import invite
 from store.revisions import next_revision
 from store.tables import api_tokens, invitations, players, roles
 
@@ -42,7 +43,7 @@ def invite_staff(db: Connection, name: str, role: Role, project_id: int | None, 
             raise Refusal(f"{player.name} has an account already: appoint that, or choose another name.")
     player = player or accounts.register(db, accounts.create_guest(db, name), name, None)
     accounts.appoint(db, player, role, project_id)
-    return player, accounts.invite(db, player)
+    return player, invite(db, player)
 
 
 def remove_role(db: Connection, role_id: int) -> None:

@@ -16,6 +16,7 @@ from game.rows import ANSWER, DEAL
 from store import accounts
 from store.accounts import DELETED_NAME
 from store.database import chunks
+from store.pseudonyms import pseudonym
 from store.revisions import next_revision
 from store.tables import aliases, matches, members, moves, seats
 
@@ -79,7 +80,7 @@ def _anonymise(deal: Deal, member_id: int, withdrawn: bool, notes: Set[str]) -> 
 
     deal.seats = [replace(seat, name=DELETED_NAME) if seat.member_id == member_id else seat for seat in deal.seats]
     for round in deal.rounds:
-        if round.recording and round.recording.answer.player == accounts.pseudonym(member_id):
+        if round.recording and round.recording.answer.player == pseudonym(member_id):
             answer = _wordless(round.recording.answer) if withdrawn else round.recording.answer
             round.recording = Recording(DELETED_NAME, answer, round.recording.key)
         if notes and isinstance(round, MarkRound):

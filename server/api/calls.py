@@ -13,13 +13,12 @@ from quart import Response, abort
 from sqlalchemy import Connection, select
 
 from corpus.formats.writers import WRITERS
-from corpus.records import Entity, Status, Text
+from corpus.records import MENTIONS, Entity, Status, Text
 from kb.exporting import read_entities
 from kb.redirects import Redirects
 from kb.search import search
 from server.api.endpoints import blueprint, endpoint
 from server.desk.analysis import latest_statistics
-from server.labelling.dossiers import MENTIONS
 from server.runtime.commands import run_command, started
 from server.statistics import Statistics
 from server.web.context import services

@@ -40,7 +40,8 @@ def command(
     With -o FILE, a data card is written beside it, as FILE.card.md.
     """
     from corpus.formats.native import write_records
-    from server.dataset.data_card import Contents, data_card
+    from server.dataset.contents import Contents
+    from server.dataset.data_card import data_card
     from server.dataset.exporting import Scope, choose_writer, export_answers, export_texts
     from store.counts import count_texts
 

@@ -23,6 +23,7 @@ def command(demo: bool, host: str, port: int | None, workers: int | None) -> Non
     from server.settings import read_settings
     from store import accounts
     from store.database import open_database
+    from store.invitations import invite
     from store.projects import list_projects
 
     settings = read_settings()
@@ -40,7 +41,7 @@ def command(demo: bool, host: str, port: int | None, workers: int | None) -> Non
         prepare_demo(engine)
     with engine.begin() as db:
         projects = list_projects(db)
-        invitation = None if accounts.has_admin(db) else accounts.invite(db, None)
+        invitation = None if accounts.has_admin(db) else invite(db, None)
     for project in projects:
         click.echo(f"Play {project.name}: {settings.link(f'/p/{project.key}')}")
     if not projects:

@@ -1,12 +1,9 @@
 """The data card: what an export holds, how far its labels can be trusted, and how they were made."""
 
 import json
-import re
 import tomllib
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
@@ -14,12 +11,11 @@ from pathlib import Path
 import msgspec
 from sqlalchemy import Connection, Engine, func, select
 
-from corpus.formats.writers import WRITERS
-from corpus.formats.writers.words import outermost
-from corpus.records import WORTH_A_LABEL, Text
+from corpus.records import WORTH_A_LABEL
 from matchmaking.holding import count_withheld
 from scoring.agreement import Estimate, Sample, measure_blind
-from server.dataset.exporting import Scope
+from server.dataset.contents import Contents, describe_contents, describe_left_out
+from server.dataset.markdown import plain, table
 from server.labelling.dossiers import read_dossiers
 from store.counts import count_texts
 from store.database import chunks
@@ -27,48 +23,6 @@ from store.projects import Project
 from store.tables import members, moves, players, texts
 
 _UNDEFINED = "undefined"
-_MARKUP = re.compile(r"[\\`*_\[\]<>|&#~]")
-_SCOPES: dict[Scope, str] = {
-    "answered": "Reference texts, and every text that two voices have answered, finished or not.",
-    "finished": "Finished and reference texts only. These lean toward the easy ones.",
-    "all": "Every text, answered or not.",
-}
-_LEFT_OUT: dict[Scope, str] = {
-    "answered": "that fewer than two voices have answered",
-    "finished": "that are not finished",
-    "all": "that were added during the export",
-}
-
-
-@dataclass
-class Contents:
-    """What was asked for, and what went by as it was written."""
-
-    format: str = "native"
-    scope: Scope = "answered"
-    words: bool = True
-    # How many, in an export of answers and not of texts.
-    answers: int | None = None
-    statuses: Counter[str] = field(default_factory=Counter)
-    types: Counter[str] = field(default_factory=Counter)
-    unlabelled: int = 0
-    nameless: int = 0
-    linked: int = 0
-    overlapped: int = 0
-
-    def counting(self, stream: Iterable[Text]) -> Iterator[Text]:
-        for text in stream:
-            self.statuses[text.status or "open"] += 1
-            if text.mentions is None:
-                self.unlabelled += 1
-            elif not text.mentions:
-                self.nameless += 1
-            else:
-                self.overlapped += len(text.mentions) - len(outermost(text.mentions))
-                for mention in text.mentions:
-                    self.types[mention.type] += 1
-                    self.linked += bool(mention.entity or mention.entity_id or mention.wikidata)
-            yield text
 
 
 def data_card(engine: Engine, project: Project, contents: Contents) -> str:
@@ -76,17 +30,17 @@ def data_card(engine: Engine, project: Project, contents: Contents) -> str:
     total = count_texts(engine, project.id)
     with engine.connect() as db:
         sections = {
-            "Contents": _contents(contents),
-            "Left out": _left_out(contents, total),
+            "Contents": describe_contents(contents),
+            "Left out": describe_left_out(contents, total),
             "Screening": _screening(db, project),
             "Players": _players(db, project),
             "Agreement": _agreement(_blind_sample(db, project), project),
             "Method": _method(project),
             "Settings": _settings(project),
-            "Guidelines": [f"- {_plain(line)}" for line in project.settings.guidelines] or ["None."],
+            "Guidelines": [f"- {plain(line)}" for line in project.settings.guidelines] or ["None."],
         }
         lines = [
-            f"# Data card: {_plain(project.name)}",
+            f"# Data card: {plain(project.name)}",
             "",
             f"Exported by Byname {_version()} on {datetime.now(UTC):%Y-%m-%d at %H:%M} UTC. "
             f"Seed: {project.settings.seed}.",
@@ -94,42 +48,6 @@ def data_card(engine: Engine, project: Project, contents: Contents) -> str:
         for title, body in sections.items():
             lines += ["", f"## {title}", "", *body]
     return "\n".join(lines) + "\n"
-
-
-def _contents(contents: Contents) -> Iterator[str]:
-    writer = WRITERS[contents.format]
-    if contents.answers is not None:
-        yield f"Answers: {contents.answers:,}. These are all that the consensus reads, under this project's pseudonyms."
-        yield f"\nFormat: {writer.title}. Offsets count Unicode code points, end exclusive."
-        return
-    yield _SCOPES[contents.scope]
-    yield f"\nFormat: {writer.title}. {writer.remarks}\n"
-    statuses, types = contents.statuses, contents.types
-    rows = [
-        ("Texts", statuses.total()),
-        *((f"Texts, {status}", statuses[status]) for status in ("reference", "finished", "disputed", "open")),
-        ("Texts not labelled yet", contents.unlabelled),
-        ("Texts labelled as having no names", contents.nameless),
-        ("Mentions", types.total()),
-        *((f"Mentions, {_plain(type)}", count) for type, count in types.most_common()),
-        ("Mentions linked to an entity", contents.linked),
-    ]
-    yield from _table(("", "Count"), [(name, f"{count:,}") for name, count in rows])
-
-
-def _left_out(contents: Contents, total: int) -> list[str]:
-    lines = []
-    if contents.answers is not None:
-        lines.append("- Passes, votes on whether two entities are one, and the texts themselves.")
-    elif (left_out := total - contents.statuses.total()) > 0:
-        lines.append(f"- Texts {_LEFT_OUT[contents.scope]}: {left_out:,} of {total:,}.")
-    else:
-        lines.append("- No text was left out.")
-    if contents.overlapped and WRITERS[contents.format].flat:
-        lines.append(f"- Mentions that overlap one that was kept: {contents.overlapped:,} of those counted above.")
-    if not contents.words:
-        lines.append("- The texts' words, `meta`, notes, comments, and the names of people who may be private.")
-    return lines
 
 
 def _screening(db: Connection, project: Project) -> Iterator[str]:
@@ -141,7 +59,7 @@ def _screening(db: Connection, project: Project) -> Iterator[str]:
     else:
         yield "Screening for slurs and spam was off."
     yield "Such posts hold up finishing, so finished texts have fewer of them. An export does not filter them out.\n"
-    yield from _table(("In the whole project", "Texts", "Still open"), rows)
+    yield from table(("In the whole project", "Texts", "Still open"), rows)
 
 
 def _players(db: Connection, project: Project) -> Iterator[str]:
@@ -156,7 +74,7 @@ def _players(db: Connection, project: Project) -> Iterator[str]:
         yield "No answer came from a player that the server knows to be simulated.\n"
     kinds = (("Not known to be simulated", False), ("Simulated", True))
     rows = [(name, *(f"{count:,}" for count in counts.get(kind, (0, 0)))) for name, kind in kinds]
-    yield from _table(("In the whole project", "Players", "Answers"), rows)
+    yield from table(("In the whole project", "Players", "Answers"), rows)
 
 
 def _blind_sample(db: Connection, project: Project) -> Sample | None:
@@ -185,7 +103,7 @@ def _agreement(sample: Sample | None, project: Project) -> Iterator[str]:
         ("Span F1, span alone", sample.untyped_span_f1),
         (f"Same link (pairs compared: {sample.link_pairs:,})", sample.links),
     )
-    yield from _table(("", "Value", "95% interval"), [(name, *_cells(estimate)) for name, estimate in figures])
+    yield from table(("", "Value", "95% interval"), [(name, *_cells(estimate)) for name, estimate in figures])
 
 
 def _cells(estimate: Estimate) -> tuple[str, str]:
@@ -218,17 +136,7 @@ def _settings(project: Project) -> Iterator[str]:
         name: each if isinstance(each, str) else json.dumps(each, ensure_ascii=False) for name, each in values.items()
     }
     shown["types"] = ", ".join(project.settings.types)
-    yield from _table(("Setting", "Value"), [(f"`{name}`", _plain(value)) for name, value in shown.items()])
-
-
-def _table(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> Iterator[str]:
-    return (f"| {' | '.join(row)} |" for row in (header, ("---",) * len(header), *rows))
-
-
-def _plain(words: str) -> str:
-    """On one line, with nothing that Markdown or a terminal would obey."""
-    line = "".join(letter for letter in " ".join(words.split()) if letter.isprintable() or letter in "\u200c\u200d")
-    return _MARKUP.sub(r"\\\g<0>", line)
+    yield from table(("Setting", "Value"), [(f"`{name}`", plain(value)) for name, value in shown.items()])
 
 
 def _version() -> str:

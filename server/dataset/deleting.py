@@ -11,7 +11,7 @@ from game import actions
 from game.deal import Deal
 from game.rounds import AnyRound, SameRound
 from game.rows import DEAL, move_writes, read_match
-from scoring.promotion import Sighting
+from scoring.promotion import SIGHTING
 from server.labelling.growth import Growth
 from store.database import chunks, take_turns
 from store.projects import Project, project_by_id, save_settings
@@ -83,7 +83,7 @@ def _erase_texts(db: Connection, project: Project, text_ids: list[int]) -> None:
     revision = next_revision(db)
     stored = db.scalars(select(evidence.c.sighting).where(evidence.c.text_id.in_(text_ids))).all()
     Growth(db, project, {text_id: [] for text_id in text_ids}, set()).save(db, revision)
-    for sighting in (msgspec.json.decode(each, type=Sighting) for each in stored):
+    for sighting in (SIGHTING.decode(each) for each in stored):
         entity_id, alias_key = sighting.pair
         alias = (aliases.c.project_id == project.id, aliases.c.entity_id == entity_id, aliases.c.key == alias_key)
         if sighting.notes:

@@ -9,13 +9,12 @@ from sqlalchemy import Connection, Engine, or_, select
 
 from corpus.errors import Refusal
 from corpus.formats.writers import WRITERS, Writer
-from corpus.records import Answer, Mention, Text
+from corpus.records import MENTIONS, Answer, Mention, Text
 from game.rows import ANSWER
 from kb.redirects import Redirects
 from server.labelling.amends import read_amends
 from server.labelling.batches import Labeller
 from server.labelling.disputes import stalled_texts
-from server.labelling.dossiers import MENTIONS
 from server.labelling.refit import bring_up_to_date
 from server.labelling.screening import hidden_words, screen
 from store.projects import Project

@@ -26,6 +26,7 @@ from server.dataset.importing import import_texts
 from store import accounts
 from store.database import chunks
 from store.projects import Project, create_project, find_project
+from store.pseudonyms import pseudonym
 from store.settings import ProjectSettings
 from store.tables import matches, projects
 
@@ -77,7 +78,7 @@ def _seed_answers(db: Connection, project: Project, texts: list[Text]) -> None:
 def _simulated_seat(db: Connection, project: Project, random: Random) -> Seat:
     player = accounts.create_guest(db, guest_name(random), simulated=True)
     member_id = accounts.join(db, player, project.id, project.settings.notice_version)
-    return Seat(member_id, player.name, accounts.pseudonym(member_id), simulated=True)
+    return Seat(member_id, player.name, pseudonym(member_id), simulated=True)
 
 
 def _play(

@@ -7,13 +7,12 @@ from msgspec import Struct
 from quart import Blueprint
 from sqlalchemy import Connection, Row, select
 
-from corpus.records import Mention
+from corpus.records import MENTIONS, Mention
 from scoring.disagreements import Example
 from server.desk import wording
 from server.desk.access import PREFIX, render
 from server.desk.analysis import latest_statistics, render_analysis
 from server.desk.excerpts import Piece, excerpt
-from server.labelling.dossiers import MENTIONS
 from server.statistics.listing import PAGE, SORTS, STATUSES, Asked, list_texts
 from server.web.context import services
 from server.web.guard import READS, Line, Page, guarded

@@ -7,10 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection, select
 
-from corpus.records import Mention
+from corpus.records import MENTIONS, Mention
 from game.rounds import Passage
 from matchmaking.holding import THREAD_DEPTH
-from server.labelling.dossiers import MENTIONS, Dossier, read_dossiers
+from server.labelling.dossiers import Dossier, read_dossiers
 from store.tables import texts
 
 

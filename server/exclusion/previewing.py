@@ -5,10 +5,11 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
+from corpus.records import MENTIONS
 from scoring.consensus import Model, fit
 from server.exclusion.effect import MOST_CHANGES, Change, Effect
 from server.labelling.batches import Batch
-from server.labelling.dossiers import MENTIONS, Dossier, read_dossiers, read_moves
+from server.labelling.dossiers import Dossier, read_dossiers, read_moves
 from server.labelling.models import read_model
 from server.labelling.pairs import judge_pair, pair_payouts
 from server.labelling.refit import QUICK_TO_FIT, labelled_texts

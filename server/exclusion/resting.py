@@ -1,19 +1,16 @@
 """What a member's answers support, read from the labels as they stand."""
 
-import msgspec
 from sqlalchemy import Connection, select
 
+from corpus.records import MENTIONS
 from game.rows import ANSWER
 from scoring.points import picked
-from scoring.promotion import Sighting
+from scoring.promotion import SIGHTING
 from server.exclusion.effect import Resting
-from server.labelling.dossiers import MENTIONS
-from store.accounts import pseudonym
 from store.database import chunks
 from store.members import with_twin
+from store.pseudonyms import pseudonym
 from store.tables import aliases, entities, evidence, moves, texts
-
-_SIGHTING = msgspec.json.Decoder(Sighting)
 
 
 def resting_on(db: Connection, project_id: int, member_id: int) -> Resting:
@@ -39,7 +36,7 @@ def _aliases_behind(db: Connection, project_id: int, text_ids: set[int], names: 
         (entity_id, key)
         for ids in chunks(text_ids)
         for entity_id, key, stored in db.execute(select(v.entity_id, v.key, v.sighting).where(v.text_id.in_(ids)))
-        if not names.isdisjoint(_SIGHTING.decode(stored).players)
+        if not names.isdisjoint(SIGHTING.decode(stored).players)
     }
     found: set[tuple[str, str]] = set()
     for ids in chunks({entity_id for entity_id, _ in pairs}):

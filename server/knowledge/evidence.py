@@ -7,24 +7,21 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, Row, func, select
 
-from corpus.records import Mention
+from corpus.records import MENTIONS, Mention
 from corpus.screening import is_offensive
 from game.rows import texts_in_play
 from matchmaking.holding import fit_for_all
-from scoring.promotion import Sighting
+from scoring.promotion import SIGHTING
 from server.knowledge.listing import Listing
 from server.knowledge.privacy import Screen, is_person, visible
 from server.knowledge.readers import Reader
-from store.accounts import member_of
+from store.pseudonyms import member_of
 from store.tables import aliases, entities, evidence, members, players, texts
 
 # Aliases beyond so many are only named.
 _DETAILED = 40
 _QUOTES, _NOTES, _SCANNED = 5, 4, 40
 _CONTEXT = 280
-
-_SIGHTING = msgspec.json.Decoder(Sighting)
-_LABELS = msgspec.json.Decoder(list[Mention])
 
 
 class Quote(Struct):
@@ -80,7 +77,7 @@ class Archive:
         notes = [alias.note] if alias.imported or self._reader.researcher else []
         quoted: set[int] = set()
         for row in self._posts(entity.id, alias.key):
-            sighting = _SIGHTING.decode(row.sighting)
+            sighting = SIGHTING.decode(row.sighting)
             withheld = row.status != "finished" or row.reserved or row.id in self._in_play
             if not sighting.settled or (withheld and not self._reader.researcher) or not self._is_discreet(row, shown):
                 continue
@@ -105,7 +102,7 @@ class Archive:
         """For an outsider, every person in a post must be one whom they may see. One with no link never is."""
         if not self._reader.outsider:
             return True
-        people = {label.entity_id or "" for label in _LABELS.decode(text.labels or b"[]") if is_person(label.type)}
+        people = {label.entity_id or "" for label in MENTIONS.decode(text.labels or b"[]") if is_person(label.type)}
         public = select(func.count()).where(visible(self._reader), entities.c.id.in_(people))
         return (not people or self._db.scalar(public) == len(people)) and self._screen.passes(text.body, shown)
 

@@ -106,9 +106,9 @@ async def proposed(project_id: int) -> ResponseReturnValue:
 
 @blueprint.post("/duplicates/<int(max=2147483647):pair_id>/dismiss")
 @guarded("staff", WRITES)
-async def dismiss(project_id: int, pair_id: int, player: Player) -> ResponseReturnValue:
-    reader, by = await admit(project_id), player.id
-    await services().database.run(duplicates.dismiss, project_id, pair_id, by)
+async def dismiss(project_id: int, pair_id: int) -> ResponseReturnValue:
+    reader = await admit(project_id)
+    await services().database.run(duplicates.dismiss, project_id, pair_id)
     return redirect(address(reader, "duplicates"), 303)
 
 

@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import cache, partial
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 from sqlalchemy import Column, Connection, bindparam, select
 
-from corpus.records import Answer, Mention, Status
+from corpus.records import MENTIONS, Answer, Mention, Status
 from game.deal import MoveKind
 from game.rows import ANSWER
 from kb.redirects import Redirects
@@ -19,8 +18,6 @@ from scoring.verdicts import Case
 from server.labelling.screening import description_of, screen, unquoted, words_of
 from store.database import chunks
 from store.tables import grades, members, moves, payouts, players, texts
-
-MENTIONS = msgspec.json.Decoder(list[Mention])
 
 _TEXTS = select(
     texts.c.id,

@@ -8,8 +8,8 @@ import msgspec
 from sqlalchemy import Connection, bindparam, select
 
 from scoring.promotion import Pair, Sighting
-from store.accounts import pseudonym
 from store.database import chunks
+from store.pseudonyms import pseudonym
 from store.tables import moves
 
 _ANSWERS = select(moves.c.text_id, moves.c.member_id, moves.c.id)

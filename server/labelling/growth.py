@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, delete, exists, insert, select, up
 from corpus.names import key
 from kb.catalog import Entry
 from kb.lookup import entities_named
-from scoring.promotion import Pair, Sighting, earns_promotion
+from scoring.promotion import SIGHTING, Pair, Sighting, earns_promotion
 from server.labelling.finders import credit, earliest_answers
 from server.labelling.pairs import propose_pairs
 from store.database import chunks, upsert
@@ -18,7 +18,6 @@ from store.projects import Project
 from store.revisions import mark_stale
 from store.tables import aliases, entities, evidence
 
-_SIGHTING = msgspec.json.Decoder(Sighting)
 _OF_TEXTS = select(evidence.c.text_id, evidence.c.sighting).where(evidence.c.text_id.in_(bindparam("ids")))
 _OF_TEXTS = _OF_TEXTS.order_by(evidence.c.text_id, evidence.c.place)
 _SOME_OF_PAIR = select(evidence.c.text_id, evidence.c.sighting).limit(20)
@@ -39,7 +38,7 @@ class Growth:
         self._before: dict[int, list[Sighting]] = defaultdict(list)
         for ids in chunks(sightings):
             for text_id, stored in db.execute(_OF_TEXTS, {"ids": ids}):
-                self._before[text_id].append(_SIGHTING.decode(stored))
+                self._before[text_id].append(SIGHTING.decode(stored))
         old, new = _by_pair(self._before.values()), _by_pair(sightings.values())
         pairs = list(new | old)
         self._aliases = {(row["entity_id"], row["key"]): dict(row) for row in self._rows(db, aliases, pairs)}
@@ -55,7 +54,7 @@ class Growth:
         elsewhere: dict[Pair, dict[int, list[Sighting]]] = {pair: defaultdict(list) for pair in unsure}
         for row in self._rows(db, evidence, unsure):
             if row["text_id"] not in sightings and (pair := (row["entity_id"], row["key"])) in elsewhere:
-                elsewhere[pair][row["text_id"]].append(_SIGHTING.decode(row["sighting"]))
+                elsewhere[pair][row["text_id"]].append(SIGHTING.decode(row["sighting"]))
         for pair in pairs:
             self._count_uses(pair, old[pair], new[pair])
         for pair, others in elsewhere.items():
@@ -105,7 +104,7 @@ class Growth:
     def _stands_elsewhere(self, pair: Pair) -> bool:
         """Whether a few sightings outside this batch earn the promotion by themselves."""
         rows = self._db.execute(_SOME_OF_PAIR, {"project": self._project.id, "entity": pair[0], "alias": pair[1]}).all()
-        others = [_SIGHTING.decode(stored) for text_id, stored in rows if text_id not in self._sightings]
+        others = [SIGHTING.decode(stored) for text_id, stored in rows if text_id not in self._sightings]
         return earns_promotion(others, self._project.settings)
 
     def _count_uses(self, pair: Pair, old: list[Sighting], new: list[Sighting]) -> None:
@@ -126,7 +125,7 @@ class Growth:
         # In a rebuild the two may come in the other order, so the vote counts for both.
         ids = [entry.id for entry in named]
         stored = select(evidence.c.sighting).where(evidence.c.project_id == self._project.id)
-        theirs = [*map(_SIGHTING.decode, self._db.scalars(stored.where(evidence.c.entity_id.in_(ids)).limit(500)))]
+        theirs = [*map(SIGHTING.decode, self._db.scalars(stored.where(evidence.c.entity_id.in_(ids)).limit(500)))]
         theirs += [each for found in self._sightings.values() for each in found if each.mention.entity_id in ids]
         return not any(mention.entity_id in each.unlike for each in theirs)
 

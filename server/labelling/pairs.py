@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Row, bindparam, func, select, update
 from corpus.errors import Refusal
 from corpus.names import key
 from kb import curation
-from kb.catalog import Entry
+from kb.catalog import ENTRY_COLUMNS, Entry
 from kb.duplicates import propose
 from scoring.consensus import Model
 from scoring.duplicates import count_votes, decide, may_be_one
@@ -39,9 +39,8 @@ def propose_pairs(db: Connection, project_id: int, entered: Mapping[str, tuple[E
         entity_id: {key(entry.name), key(bare_name(entry.name)), *keys} for entity_id, (entry, keys) in entered.items()
     }
     e, a = entities.c, aliases.c
-    columns = (e.id, e.name, e.type, e.description, e.wikidata, e.listed)
-    by_name = select(e.key, *columns).where(e.project_id == project_id, e.listed)
-    by_alias = select(a.key, *columns).join_from(
+    by_name = select(e.key, *ENTRY_COLUMNS).where(e.project_id == project_id, e.listed)
+    by_alias = select(a.key, *ENTRY_COLUMNS).join_from(
         aliases, entities, (e.project_id == a.project_id) & (e.id == a.entity_id)
     )
     by_alias = by_alias.where(a.project_id == project_id, e.listed, a.promoted)

@@ -7,10 +7,9 @@ from collections import defaultdict
 from collections.abc import Set
 from typing import Any
 
-import msgspec
 from sqlalchemy import Connection, Engine, Row, Table, select, union, update
 
-from scoring.promotion import Pair, Sighting
+from scoring.promotion import SIGHTING, Pair, Sighting
 from server.labelling.finders import credit, earliest_answers
 from server.labelling.growth import best_sighting, first_note, list_finders
 from server.labelling.screening import hidden_words
@@ -20,7 +19,6 @@ from store.tables import aliases, changes, entities, evidence, texts
 
 # Each run holds the write lock.
 _ENTITIES_AT_ONCE = 100
-_SIGHTING = msgspec.json.Decoder(Sighting)
 
 
 def restate_kb(engine: Engine, project_id: int) -> None:
@@ -54,7 +52,7 @@ class _Run:
     def restate(self) -> bool:
         """Whether anything changed."""
         rows = sorted(self._rows(evidence, "entity_id"), key=lambda row: (row.text_id, row.place))
-        seen = [(row.text_id, _SIGHTING.decode(row.sighting)) for row in rows]
+        seen = [(row.text_id, SIGHTING.decode(row.sighting)) for row in rows]
         by_pair: dict[Pair, list[Sighting]] = defaultdict(list)
         by_entity: dict[str, list[Sighting]] = defaultdict(list)
         for _, sighting in seen:

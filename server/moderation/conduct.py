@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, Row, case, func, select
 
-from corpus.records import Answer, Mention
+from corpus.records import MENTIONS, Answer, Mention
 from game.rows import ANSWER
 from scoring.points import picked
 from server.desk.excerpts import Piece, excerpt
@@ -20,7 +20,6 @@ from store.tables import cases, grades, matches, members, moves, players, seats,
 # The latest answers that are read, and how many of them, of their words and of their partners are shown.
 _READ, _SHOWN, _WORDS, _PARTNERS = 300, 12, 30, 10
 _PACES = (0, 2, 4, 8, 15, 30, 60)
-_LABELS = msgspec.json.Decoder(list[Mention])
 
 
 class Reading(NamedTuple):
@@ -100,7 +99,7 @@ def _is_wrong(row: Row[Any]) -> bool | None:
 def _compare(row: Row[Any], answer: Answer, viewer: Viewer) -> Comparison:
     marks = [choice] if answer.vote and (choice := picked(answer)) else answer.mentions
     reference = row.status == "reference"
-    labels = _LABELS.decode((row.given if reference else row.labels) or b"[]")
+    labels = MENTIONS.decode((row.given if reference else row.labels) or b"[]")
     if answer.vote:
         labels = [label for label in labels if any(map(label.overlaps, answer.vote.options))]
     else:

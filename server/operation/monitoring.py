@@ -32,7 +32,7 @@ async def ready() -> ResponseReturnValue:
         database = True
     except SQLAlchemyError:
         database = False
-    draining, peers = services().sockets.draining, services().peers
+    draining, peers = services().sockets.events.draining, services().peers
     state = {"database": database, "draining": draining, "workers": 1 + len(peers)}
     return state, 200 if database and not draining else 503
 

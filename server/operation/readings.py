@@ -49,7 +49,7 @@ class Readings:
     async def exchange(self) -> dict[str, Reading]:
         """Every worker's, by name. It shares its own first, so that no later scrape sees a counter fall."""
         async with self._turn:
-            usage, meter = await asyncio.to_thread(_usage), self._sockets.meter
+            usage, meter = await asyncio.to_thread(_usage), self._sockets.events.meter
             counts = dict(meter.events), meter.refused, list(meter.ack_buckets), meter.ack_seconds
             own = Reading(len(self._sockets), self._sockets.matches, *counts, usage)
             return await self._swap(own) | {self._name: own}

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 from sqlalchemy import Connection, Select, case, func, select
 
-from store import accounts
 from store.projects import Project
+from store.pseudonyms import pseudonym
 from store.tables import matches, members, moves, participants, seats
 
 PAGE = 100
@@ -42,7 +42,7 @@ def list_work(db: Connection, project: Project, page: int = 1) -> list[Work]:
     ).group_by(steps.c.member_id)
     effort = {member: (answers, seconds / 60) for member, answers, seconds in db.execute(totals)}
     return [
-        Work(start, prolific_id, study, accounts.pseudonym(member), played.get(member, 0), *effort.get(member, (0, 0)))
+        Work(start, prolific_id, study, pseudonym(member), played.get(member, 0), *effort.get(member, (0, 0)))
         for member, start, prolific_id, study in listed
     ]
 

@@ -1,1 +1,1 @@
-"""Live play. Every action takes one path: `sockets` validates, `referee` commits, and then players are told."""
+"""Live play. Every action takes one path: `events` validates, `referee` commits, and then players are told."""

@@ -28,8 +28,8 @@ from server.play.usher import Usher
 from server.play.waiting import WaitingRoom
 from server.runtime.database import Database
 from server.runtime.tasks import Tasks
-from store.accounts import member_of
 from store.projects import Project
+from store.pseudonyms import member_of
 
 
 class Hall:

@@ -25,6 +25,7 @@ from server.play.roll import has_unseen_rulings
 from store import accounts
 from store.members import change_member, with_twin
 from store.projects import Project, project_by_key
+from store.pseudonyms import pseudonym
 from store.revisions import read_head
 from store.tables import members, payouts, seats
 from store.writer import Write
@@ -117,7 +118,7 @@ def open_session(db: Connection, sid: str, hello: Hello, token: str, address: st
         player_id=owner.player_id,
         project_id=project.id,
         seat=Seat(member_id, player.name, owner.voice or voice_of(project, owner.id, address)),
-        circle=owner.voice or accounts.pseudonym(owner.id),
+        circle=owner.voice or pseudonym(owner.id),
         guest=player.guest,
         admitted=owner.admitted or member.admitted or not project.settings.entry_test,
         # A set would take ten times the memory, and this grows with every round.
@@ -138,7 +139,7 @@ def open_session(db: Connection, sid: str, hello: Hello, token: str, address: st
 def voice_of(project: Project, member_id: int, address: str) -> str:
     """Behind a secret link, players are trusted to be different people. In public, one address is one voice."""
     if not project.public:
-        return accounts.pseudonym(member_id)
+        return pseudonym(member_id)
     return "v" + hash_address(project, address)
 
 

@@ -12,9 +12,9 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from game.messages import Hello, News, Progress, Reply, Snapshot
+from store.accounts import SIGNIN_COOKIE
 
 HOST = "127.0.0.1"
-COOKIE = "byname"
 
 Event = Snapshot | Progress | News
 
@@ -50,7 +50,7 @@ async def sign_in_guest(port: int, project: str, address: str | None = None) -> 
             connection.request("POST", f"/p/{project}", b"", headers)
             response = connection.getresponse()
         for header in response.headers.get_all("Set-Cookie", []):
-            if morsel := SimpleCookie(header).get(COOKIE):
+            if morsel := SimpleCookie(header).get(SIGNIN_COOKIE):
                 return morsel.value
         raise Refused(f"a guest got HTTP {response.status} and no cookie")
 
@@ -84,7 +84,7 @@ class Client:
         """`address` is what a proxy would forward as the player's own."""
         headers = {"Origin": origin or _origin(port), **_forwarded(address)}
         if cookie is not None:
-            headers["Cookie"] = f"{COOKIE}={cookie}"
+            headers["Cookie"] = f"{SIGNIN_COOKIE}={cookie}"
         try:
             socket = await connect(
                 f"ws://{HOST}:{port}/socket.io/?EIO=4&transport=websocket",

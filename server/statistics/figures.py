@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from matchmaking.holding import Withheld
 from scoring.agreement import Estimate
 from scoring.disagreements import Disagreement
 
@@ -17,6 +18,7 @@ class Progress(Struct):
     history: list[tuple[float, int]]
     # At the pace of the last seven days.
     expected_finish: float | None
+    withheld: Withheld
 
 
 class Effort(Struct):

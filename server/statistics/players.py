@@ -9,8 +9,8 @@ from scoring.agreement import PlayerAgreement
 from scoring.grades import Grade
 from scoring.trust import trust
 from server.statistics.figures import PlayerFigures, SharedAddress
-from store.accounts import pseudonym
 from store.projects import Project
+from store.pseudonyms import pseudonym
 from store.tables import grades, members, moves
 
 _LATEST_ANSWERS = 500

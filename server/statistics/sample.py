@@ -7,10 +7,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Connection, func, or_, select
 
-from corpus.records import Mention
+from corpus.records import MENTIONS, Mention
 from scoring.agreement import Sample
 from scoring.verdicts import Case
-from server.labelling.dossiers import MENTIONS, Dossier, read_dossiers
+from server.labelling.dossiers import Dossier, read_dossiers
 from server.statistics.figures import AgreementFigures, HintRun
 from server.statistics.totals import ratio
 from store.database import chunks

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Integer, cast, func, select
 
-from matchmaking.holding import Withheld, count_withheld
+from matchmaking.holding import count_withheld
 from server.labelling.disputes import stalled_texts
 from server.statistics.figures import Checks, Effort, Progress
 from store.projects import project_by_id
@@ -19,15 +19,11 @@ _LEAST_FOR_PACE = 5
 t, g = texts.c, grades.c
 
 
-class ScreenedProgress(Progress):
-    withheld: Withheld
-
-
 def ratio(part: float, whole: float) -> float | None:
     return part / whole if whole else None
 
 
-def read_progress(db: Connection, project_id: int, now: float) -> ScreenedProgress:
+def read_progress(db: Connection, project_id: int, now: float) -> Progress:
     ours = t.project_id == project_id
     counts = dict(db.execute(select(t.status, func.count()).where(ours).group_by(t.status)).all())
     times = sorted(db.scalars(select(t.finished_at).where(ours, t.finished_at.is_not(None))))
@@ -42,7 +38,7 @@ def read_progress(db: Connection, project_id: int, now: float) -> ScreenedProgre
         since = max(now - _WEEK, times[0])
         if counts.get("open") and (lately := sum(at >= since for at in times)) >= _LEAST_FOR_PACE:
             expected = now + counts["open"] * (now - since) / lately
-    return ScreenedProgress(
+    return Progress(
         open=counts.get("open", 0),
         finished=counts.get("finished", 0),
         disputed=counts.get("disputed", 0),

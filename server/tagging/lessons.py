@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, Engine, func, select
 
-from corpus.records import Mention
+from corpus.records import MENTIONS, Mention
 from corpus.tokens import Tokens
 from kb.catalog import Catalog
 from kb.taggers import Lesson, Tagger, learn
@@ -19,7 +19,6 @@ from store.tables import aliases, lessons, projects, tagging, texts
 
 # A random sample of so many teaches nearly as much as all, and bounds the time and memory of training.
 MOST_EXAMPLES = 20_000
-_MENTIONS = msgspec.json.Decoder(list[Mention])
 
 
 class Taught(Struct):
@@ -94,5 +93,5 @@ def _read_examples(db: Connection, project_id: int) -> list[tuple[Tokens, list[M
     for status, column in (("reference", texts.c.given), ("finished", texts.c.labels)):
         query = select(texts.c.body, column).where(texts.c.project_id == project_id, texts.c.status == status)
         rows = db.execute(query.order_by(texts.c.draw).limit(MOST_EXAMPLES - len(examples)))
-        examples += [(Tokens(body), _MENTIONS.decode(labels or b"[]")) for body, labels in rows]
+        examples += [(Tokens(body), MENTIONS.decode(labels or b"[]")) for body, labels in rows]
     return examples

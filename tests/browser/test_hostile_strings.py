@@ -16,6 +16,7 @@ from server.api.tokens import create_token
 from server.app import create_pages
 from store import accounts
 from store.cases import case_of, file_report
+from store.invitations import invite
 from store.tables import appeals, entities, members, players, rulings, texts
 from tests.browser.visitor import meet
 from tests.players import Crowd, mark
@@ -79,7 +80,7 @@ def fill(site):
         unlinked = [
             f"/join/{participants.make_links(db, project, 1)[0]}",
             f"/prolific/{participants.study_of(db, project).key}?PROLIFIC_PID={'5f' * 12}&STUDY_ID={typed}",
-            f"/welcome/{accounts.invite(db, admin)}",
+            f"/welcome/{invite(db, admin)}",
             f"/signin?next=/{typed}",
             f"/desk/{project.id}/texts?q={typed}",
             f"/kb/{project.id}/?q={typed}",

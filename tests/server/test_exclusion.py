@@ -21,6 +21,7 @@ from server.statistics import read_statistics
 from store import accounts
 from store.members import change_member
 from store.projects import project_by_id
+from store.pseudonyms import pseudonym
 from store.tables import amends, duplicates, entities, evidence, moves, payouts, seats, texts
 from tests.cheated import BANANA, BARD, ORDINARY, PHX, VALLEY, Game
 from tests.players import mark
@@ -182,14 +183,14 @@ def test_the_excluded_are_no_recorded_partners_and_in_no_figure(site):
     game = played(site)
     rule(game, set_excluded, [game.honest[4], game.ring[1]])
     run_job(game)
-    gone = {accounts.pseudonym(seat.member_id) for seat in (game.honest[4], game.ring[1])}
+    gone = {pseudonym(seat.member_id) for seat in (game.honest[4], game.ring[1])}
     pairs = Pairs()
     with game.engine.connect() as db:
         pairs.read(db, game.project.id)
         statistics = read_statistics(db, project_by_id(db, game.project.id))
-    assert pairs.pick(set(), 0).recording.answer.player == accounts.pseudonym(game.ring[2].member_id)
+    assert pairs.pick(set(), 0).recording.answer.player == pseudonym(game.ring[2].member_id)
     assert not any(f'"{player}"' in all_that_players_see(game) for player in gone)
-    everyone = {accounts.pseudonym(seat.member_id) for seat in game.ring + game.honest}
+    everyone = {pseudonym(seat.member_id) for seat in game.ring + game.honest}
     assert {each.player for each in statistics.players} == everyone - gone
     answers = site.export("--answers")
     assert {each["player"] for each in answers} == everyone - gone

@@ -15,8 +15,8 @@ from corpus.records import Text
 from game.messages import Hello, Search
 from server.app import create_pages
 from server.dataset.importing import import_texts
+from server.play.events import EVENTS
 from server.play.lines import EVENT_BURST, LARGEST_MESSAGE
-from server.play.sockets import EVENTS
 from server.simulation.client import Client, Disconnected, Refused, sign_in_guest
 from server.web.guard import COSTLY
 from server.web.uploads import LARGEST_FORM

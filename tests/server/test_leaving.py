@@ -51,7 +51,7 @@ async def answered(site, project):
         file_report(db, project.id, "member_id", mine, theirs, "note", "spam", WORDS[0])
         file_report(db, project.id, "member_id", theirs, mine, "note", "offensive", "their words")
         case = {"case_id": case_of(db, project.id, "member_id", mine, reopen=False), "at": 1}
-        undo = json.dumps({"names": [[player.id, FORM["name"], "Calm Otter 12"]]}).encode()
+        undo = json.dumps({"old_name": FORM["name"], "new_name": "Calm Otter 12"}).encode()
         db.execute(insert(rulings), case | {"action": "rename", "reason": "an advert", "undo": undo})
         db.execute(insert(appeals), case | {"words": "my appeal"})
     return me, other

@@ -17,6 +17,7 @@ from server.moderation.queue import PAGE
 from server.moderation.review import climbers
 from store import accounts
 from store.cases import file_report
+from store.pseudonyms import pseudonym
 from store.tables import cases, entities, members, players, rulings, texts
 from tests.moderation import accuse, row_of, sign_in
 from tests.players import Crowd, mark
@@ -30,7 +31,7 @@ class Person:
     def __init__(self, site, project, name, role=None):
         self.site, self.project = site, project
         self.member_id, self.cookie = sign_in(site, project, name, role)
-        self.seat = Seat(self.member_id, name, accounts.pseudonym(self.member_id))
+        self.seat = Seat(self.member_id, name, pseudonym(self.member_id))
         self.rulings = f"/p/{project.key}/rulings"
 
     async def ask(self, method, path, status=200, **form):

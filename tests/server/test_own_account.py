@@ -14,6 +14,7 @@ from server.accounts.upkeep import tidy
 from server.simulation.client import Disconnected
 from server.simulation.process import ServerProcess
 from store import accounts
+from store.invitations import invite
 from store.tables import api_tokens, invitations, players, signins
 from tests.players import Tab
 
@@ -113,7 +114,7 @@ def test_what_has_expired_is_deleted(engine):
     with engine.begin() as db:
         player = accounts.create_guest(db, "Guest")
         accounts.sign_in(db, player)
-        accounts.invite(db, player)
+        invite(db, player)
     for days, left in ((1, [1, 1]), (8, [1, 0]), (181, [0, 0])):
         tidy(engine, time.time() + days * 86400)
         with engine.connect() as db:
@@ -163,16 +164,16 @@ async def test_an_admin_appoints_and_removes_staff(any_site):
     with site.engine.connect() as db:
         assert db.execute(select(api_tokens)).all() == []
 
-    async def invite():
+    async def new_link():
         made = await call(site, "/admin/appoint", admin, {"name": "Deputy", "role": "admin", "account": "new"})
         return re.search(r'/welcome/[^"]+', made.said)[0]
 
-    link = await invite()
+    link = await new_link()
     assert "last admin" in (await remove("Chief")).said
     assert "last admin" in (await call(site, "/account/delete", admin, FORM | {"answers": "keep"})).said
     await remove("Deputy")
     assert (await call(site, link, form=FORM)).status == 404
-    deputy = (await call(site, await invite(), form=FORM)).cookie
+    deputy = (await call(site, await new_link(), form=FORM)).cookie
     await remove("Chief")
     assert [(await call(site, "/admin", each)).status for each in (admin, deputy)] == [404, 200]
 

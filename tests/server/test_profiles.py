@@ -20,6 +20,7 @@ from server.profiles.accuracy import chart_of, explain_trust
 from server.profiles.boards import Board, Row
 from server.profiles.keeping import Keeper
 from store import accounts
+from store.pseudonyms import pseudonym
 from store.tables import grades, matches, moves, seats
 from tests.players import Crowd, Tab, mark
 from tests.server.test_modes import play_out
@@ -38,7 +39,7 @@ class Member:
                 self.player = accounts.create_guest(db, name, **kind)
                 self.id = accounts.join(db, self.player, project.id, project.settings.notice_version)
                 self.cookie = accounts.sign_in(db, self.player)
-            self.seat = Seat(self.id, name, accounts.pseudonym(self.id))
+            self.seat = Seat(self.id, name, pseudonym(self.id))
 
     def won(self, points, days_ago=0, mode="ranked", graded=(), ended=True):
         at = time.time() - days_ago * DAY

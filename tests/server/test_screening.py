@@ -10,7 +10,8 @@ from corpus.records import Text
 from game.messages import Play, Progress, Report, Search, Snapshot
 from matchmaking.holding import Withheld, count_withheld, set_held, set_screened
 from matchmaking.known import read_daily_texts, read_entry_texts
-from server.dataset.data_card import Contents, data_card
+from server.dataset.contents import Contents
+from server.dataset.data_card import data_card
 from server.dataset.importing import import_texts
 from server.knowledge.evidence import Archive
 from server.knowledge.listing import listings_of

@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-import msgspec
 from sqlalchemy import Connection, bindparam, func, select
 
-from corpus.records import Mention
+from corpus.records import MENTIONS
 from game.rows import ANSWER
 from scoring.cheating.evidence import UNKNOWN, Round, Said, Sheet, early_reliability
 from scoring.consensus import Model
@@ -19,7 +18,6 @@ WINDOW = 48
 # A check in a crowd has hundreds of answers, and the latest few tell as much.
 _MOST_OTHERS = 20
 
-_LABELS = msgspec.json.Decoder(list[Mention])
 _LATEST = (
     select(moves.c.text_id)
     .where(moves.c.member_id == bindparam("member"), moves.c.kind == "answer", moves.c.text_id.is_not(None))
@@ -63,7 +61,7 @@ def read_sheets(db: Connection, text_ids: Iterable[int], member_ids: Collection[
     sheets, others = {}, Counter[int]()
     for ids in chunks(text_ids):
         for text_id, body, labels in db.execute(_TEXTS, {"ids": ids}).all():
-            sheets[text_id] = Sheet(body, _LABELS.decode(labels) if labels else [], [])
+            sheets[text_id] = Sheet(body, MENTIONS.decode(labels) if labels else [], [])
         for text_id, member_id, stored, *counts in db.execute(_ANSWERS, {"ids": ids}).all():
             is_other = member_ids is not None and member_id not in member_ids
             others[text_id] += is_other
