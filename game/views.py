@@ -7,6 +7,7 @@ from game.entry import result
 from game.masking import Mask
 from game.match import Match
 from game.messages import Card, Clock, MatchState, PastRound, Progress, Reveal
+from game.rounds import MarkRound
 from kb.catalog import Catalog, Entry
 from kb.search import search
 from store.pseudonyms import member_of
@@ -59,6 +60,13 @@ def _reveal(match: Match, seat: int, reveal: Reveal, mask: Mask) -> Reveal:
 
 def card(entry: Entry) -> Card:
     return Card(entry.name, entry.type, entry.id, entry.description)
+
+
+def search_context(match: Match, seat: int) -> str:
+    """A search is ranked for the post that the player has in front of them."""
+    if match.is_over(seat) or not isinstance(round := match.deal.rounds[match.round], MarkRound):
+        return ""
+    return " ".join([*round.passage.thread[-1:], round.passage.body])
 
 
 def look_up(catalog: Catalog, query: str, context: str = "", mask: Mask = _PLAIN) -> list[Card]:

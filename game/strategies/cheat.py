@@ -21,11 +21,10 @@ from game.messages import (
     View,
 )
 from game.rounds.same import DIFFERENT, SAME
+from game.strategies.spans import LONGEST_LINE
 from game.strategies.spelling import resembles
 from game.strategies.strategy import Turn
-from game.strategies.truth import Truth, wording
-
-LONGEST_LINE = 200
+from game.strategies.truth import Truth
 
 # Yields KB queries, as a turn does, and returns the mentions to mark, best first.
 Marking = Generator[str, list[Card], list[Spot]]
@@ -82,10 +81,6 @@ def best(scores: Iterable[tuple[int, ...]]) -> int | None:
 def fullness(spot: Spot) -> tuple[int, int, int]:
     card = spot.entity
     return bool(card), bool(card and card.id), spot.last - spot.first
-
-
-def words_of(post: Post, first: int, last: int) -> str:
-    return wording(post, first, last)[:LONGEST_LINE]
 
 
 def capital_runs(post: Post) -> Iterator[tuple[int, int]]:

@@ -5,7 +5,8 @@ from typing import Self
 
 from corpus.names import key
 from game.messages import AnyMove, Card, ChooseView, MarkView, SameView, Spot, View
-from game.strategies.cheat import Cheat, best, words_of
+from game.strategies.cheat import Cheat, best
+from game.strategies.spans import words_of
 from game.strategies.truth import Truth
 
 

@@ -2,7 +2,8 @@
 
 from corpus.names import key
 from game.messages import ChooseView, MarkView, SameView, Spot
-from game.strategies.cheat import Cheat, Marking, best, capital_runs, fullness, words_of
+from game.strategies.cheat import Cheat, Marking, best, capital_runs, fullness
+from game.strategies.spans import words_of
 
 
 class Haphazard(Cheat):

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from random import Random
 
 from game.messages import Card, ChooseView, MarkView, Post, Reveal, SameView, Spot, View
-from game.strategies.cheat import Cheat, best, fullness, words_of
+from game.strategies.cheat import Cheat, best, fullness
+from game.strategies.spans import words_of
 
 _LONGEST_NAME = 5
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from random import Random
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import regex
 from msgspec import Struct
@@ -13,6 +13,7 @@ from corpus.names import fold, key
 from corpus.records import DEFAULT_TYPES, Mention, Text
 from corpus.tokens import Tokens
 from game.messages import Card, Post
+from game.strategies.spans import Reading
 
 Slip = Literal["miss", "edge", "type"]
 
@@ -22,12 +23,6 @@ _SPREAD = 1.3
 _LURES_PER_MENTION = 0.6
 # A post on the wire lacks whatever follows its last token.
 _TAIL = regex.compile(r"(?r)[\s\p{Cc}\p{Cf}]*\Z")
-
-
-class Reading(NamedTuple):
-    first: int
-    last: int
-    type: str
 
 
 class Fact(Struct, frozen=True):
@@ -53,13 +48,6 @@ class Lure(Struct, frozen=True):
 class Sheet(Struct, frozen=True):
     facts: Sequence[Fact] = ()
     lures: Sequence[Lure] = ()
-
-
-def wording(post: Post, first: int, last: int) -> str:
-    """The marked words, as the browser puts them in the search box."""
-    if first < last and post.words[first] in ("@", "#"):
-        first += 1
-    return post.words[first] + "".join(post.gaps[at] + post.words[at] for at in range(first + 1, last + 1))
 
 
 def misread(right: Reading, words: Sequence[str], types: Sequence[str], random: Random) -> Reading | None:

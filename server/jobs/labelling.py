@@ -1,10 +1,8 @@
-"""The server's labelling process. It ends when its standard input closes, so it never outlives a killed server."""
+"""The server's labelling process. It also starts refits, and looks for signs of cheating."""
 
 import gc
 import logging
 import multiprocessing
-import os
-import signal
 import sys
 import threading
 import time
@@ -12,6 +10,7 @@ from multiprocessing.process import BaseProcess
 
 from sqlalchemy.exc import IntegrityError, InternalError, NoResultFound, OperationalError, SQLAlchemyError
 
+from server.jobs.starting import lower_priority, start_job
 from server.labelling.batches import Labeller
 from server.labelling.refit import projects_due, refit
 from server.moderation.watch.watcher import Watcher
@@ -31,17 +30,13 @@ log = logging.getLogger("byname.labelling")
 
 
 def run() -> None:
-    start_logging()
-    # Ctrl-C and a host's SIGTERM reach the whole process group; the server decides when this one stops.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, lambda *_: None)
+    stopping = threading.Event()
+    start_job(stopping.set)
     settings = read_settings()
     url = settings.database_url
     engine = connect(url, durable=False)
     labeller = Labeller(engine)
     watcher = Watcher(engine)
-    stopping = threading.Event()
-    threading.Thread(target=_await_parent, args=[stopping], daemon=True).start()
     tune_collector()
     rested_at, labelled = time.monotonic(), 0
     crowded = False
@@ -67,8 +62,8 @@ def run() -> None:
             more = False
         if not more:
             wait = pause(labeller.moves - labelled, time.monotonic() - rested_at, settings.clock_speed)
-            if wait > TICK and not crowded and hasattr(os, "nice"):
-                os.nice(_NICE)
+            if wait > TICK and not crowded:
+                lower_priority(_NICE)
                 crowded = True
             stopping.wait(wait)
             rested_at, labelled = time.monotonic(), labeller.moves
@@ -84,14 +79,9 @@ def tune_collector() -> None:
     gc.set_threshold(200_000, 20, 20)
 
 
-def _await_parent(stopping: threading.Event) -> None:
-    os.read(sys.stdin.fileno(), 1)
-    stopping.set()
-
-
 def _fit(url: str, project_ids: list[int], crowded: bool) -> None:
-    if crowded and hasattr(os, "nice"):
-        os.nice(_NICE_FITTER)
+    if crowded:
+        lower_priority(_NICE_FITTER)
     start_logging()
     tune_collector()
     engine = connect(url)

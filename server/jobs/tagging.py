@@ -1,13 +1,10 @@
-"""The server's tagging process. It ends when its standard input closes, so it never outlives a killed server."""
+"""The server's tagging process."""
 
 import logging
 import os
-import signal
-import sys
-import threading
 import time
 
-from server.runtime.logs import start_logging
+from server.jobs.starting import lower_priority, start_job
 
 # Guesses wait at least this long between looks, and longer where a look is costly.
 TICK = 1.0
@@ -17,17 +14,9 @@ log = logging.getLogger("byname.tagging")
 
 
 def run() -> None:
-    start_logging()
-    # Ctrl-C and a host's SIGTERM reach the whole process group; the server decides when this one stops.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, lambda *_: None)
-    threading.Thread(target=_await_parent, daemon=True).start()
-    if hasattr(os, "nice"):
-        os.nice(10)
-    _work()
-
-
-def _work() -> None:
+    # It stops at once, even in the middle of training: every write is one transaction, and all can be made again.
+    start_job(stop=lambda: os._exit(0))
+    lower_priority(10)
     # Imported late, so that a server that stops at once does not wait for them.
     from sqlalchemy.exc import SQLAlchemyError
 
@@ -53,12 +42,6 @@ def _work() -> None:
             more = False
         if not more:
             time.sleep(min(max(TICK, (time.process_time() - started) * _REST_PER_CPU_SECOND), 5 * TICK))
-
-
-def _await_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    # At once, even in the middle of training: every write is one transaction, and all can be made again.
-    os._exit(0)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from server.labelling.growth import Growth
 from server.labelling.models import Models
 from server.labelling.outcomes import conclude
 from server.labelling.pairs import hear_votes
+from server.labelling.payouts import pay
 from server.labelling.recall import Recall
 from server.labelling.rescoring import just_ended_with, rescore
 from server.labelling.sweeping import Sweep
@@ -23,7 +24,7 @@ from server.labelling.tallies import tally
 from store.database import chunks, upsert
 from store.projects import project_by_id
 from store.revisions import claim_revision, read_head
-from store.tables import grades, moves, payouts, projects, stale, texts
+from store.tables import grades, moves, projects, stale, texts
 
 # Few enough that new answers do not wait long behind them: for their labels or, on SQLite, to be stored.
 _MOST_MOVES, _MOST_STALE = 600, 300
@@ -155,11 +156,3 @@ def _redirected(sightings: list[Sighting], dossier: Dossier) -> list[Sighting]:
     if not dossier.redirects:
         return sightings
     return [replace(each, mention=dossier.redirects.mention(each.mention)) for each in sightings]
-
-
-def pay(db: Connection, rows: list[dict[str, Any]], revision: int) -> None:
-    if rows:
-        add = upsert(db, payouts)
-        changed = {"points": add.excluded.points, "revision": revision}
-        add = add.on_conflict_do_update(index_elements=["move_id"], set_=changed)
-        db.execute(add, [row | {"revision": revision} for row in rows])

@@ -1,8 +1,7 @@
 """Reading all that has been said of some texts."""
 
-import time
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import cache, partial
 from typing import Any
 
@@ -95,23 +94,6 @@ def is_unrevealed(heard: list[Heard]) -> bool:
     """One seat of a live round has moved and the other has not, so nothing of it may reach players yet."""
     live = [move.match_id for move in heard if move.live]
     return len(live) != 2 * len(set(live))
-
-
-def pioneers(heard: list[Heard]) -> list[Heard]:
-    """The answers that had no partner's to be scored against."""
-    live = [move.match_id for move in heard if move.live and move.answer]
-    answered: dict[str, int] = Counter(live) if live else {}
-    return [move for move in heard if move.answer and not move.recorded and answered.get(move.match_id, 1) == 1]
-
-
-def payouts_due(heard: list[Heard], earned: Callable[[Answer], int]) -> list[dict[str, Any]]:
-    """The changes to what these moves have been paid. One that is no longer a pioneer's gives its points back."""
-    points = {move.id: earned(move.answer) for move in pioneers(heard) if move.answer}
-    due = [(move, points.get(move.id, 0)) for move in heard if points.get(move.id, 0) != (move.paid or 0)]
-    # Points that come in place of a match with an excluded member belong to the days of play, and not on today's board.
-    at = max(move.at for move in heard) if due and any(move.excluded for move in heard) else None
-    common = {"at": at or time.time()}
-    return [common | {"move_id": move.id, "member_id": move.member_id, "points": owed} for move, owed in due]
 
 
 def read_excluded(db: Connection) -> set[int]:

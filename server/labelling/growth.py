@@ -1,29 +1,24 @@
 """How a batch of new labels changes the KB: which aliases and entities enter it, and which lose their support."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
+from sqlalchemy import Connection, bindparam, exists, select, update
 
 from corpus.names import key
 from kb.catalog import Entry
 from kb.lookup import entities_named
 from scoring.promotion import SIGHTING, Pair, Sighting, earns_promotion
+from server.labelling.evidence import read_evidence, sample_evidence, save_evidence
 from server.labelling.finders import credit, earliest_answers
 from server.labelling.pairs import propose_pairs
+from server.labelling.sightings import best_sighting, count_uses, first_note, group_by_pair, list_finders, support_of
 from store.database import chunks, upsert
 from store.projects import Project
 from store.revisions import mark_stale
 from store.tables import aliases, entities, evidence
-
-_OF_TEXTS = select(evidence.c.text_id, evidence.c.sighting).where(evidence.c.text_id.in_(bindparam("ids")))
-_OF_TEXTS = _OF_TEXTS.order_by(evidence.c.text_id, evidence.c.place)
-_SOME_OF_PAIR = select(evidence.c.text_id, evidence.c.sighting).limit(20)
-_SOME_OF_PAIR = _SOME_OF_PAIR.filter_by(
-    project_id=bindparam("project"), entity_id=bindparam("entity"), key=bindparam("alias")
-)
 
 
 class Growth:
@@ -35,11 +30,8 @@ class Growth:
         self._db = db
         self._project = project
         self._sightings = sightings = {id: [s for s in found if s.mention.entity] for id, found in sightings.items()}
-        self._before: dict[int, list[Sighting]] = defaultdict(list)
-        for ids in chunks(sightings):
-            for text_id, stored in db.execute(_OF_TEXTS, {"ids": ids}):
-                self._before[text_id].append(SIGHTING.decode(stored))
-        old, new = _by_pair(self._before.values()), _by_pair(sightings.values())
+        self._before = read_evidence(db, sightings)
+        old, new = group_by_pair(self._before.values()), group_by_pair(sightings.values())
         pairs = list(new | old)
         self._aliases = {(row["entity_id"], row["key"]): dict(row) for row in self._rows(db, aliases, pairs)}
         self._changed: set[Pair] = set()
@@ -56,7 +48,7 @@ class Growth:
             if row["text_id"] not in sightings and (pair := (row["entity_id"], row["key"])) in elsewhere:
                 elsewhere[pair][row["text_id"]].append(SIGHTING.decode(row["sighting"]))
         for pair in pairs:
-            self._count_uses(pair, old[pair], new[pair])
+            self._update_uses(pair, old[pair], new[pair])
         for pair, others in elsewhere.items():
             if self._recount(pair, [each for found in others.values() for each in found] + new[pair]):
                 self._waiting.update(others)
@@ -96,20 +88,19 @@ class Growth:
         """A common alias has thousands of sightings. They are read only if it may lose its place or a finder."""
         if not self.is_listed(pair):
             return True
-        alias, lost = self._aliases[pair], _support(old) - _support(new)
+        alias, lost = self._aliases[pair], support_of(old) - support_of(new)
         if alias["imported"] or not lost:
             return False
         return not lost.isdisjoint(msgspec.json.decode(alias["finders"] or b"[]")) or not self._stands_elsewhere(pair)
 
     def _stands_elsewhere(self, pair: Pair) -> bool:
         """Whether a few sightings outside this batch earn the promotion by themselves."""
-        rows = self._db.execute(_SOME_OF_PAIR, {"project": self._project.id, "entity": pair[0], "alias": pair[1]}).all()
-        others = [SIGHTING.decode(stored) for text_id, stored in rows if text_id not in self._sightings]
+        others = sample_evidence(self._db, self._project.id, pair, but=self._sightings)
         return earns_promotion(others, self._project.settings)
 
-    def _count_uses(self, pair: Pair, old: list[Sighting], new: list[Sighting]) -> None:
+    def _update_uses(self, pair: Pair, old: list[Sighting], new: list[Sighting]) -> None:
         if (alias := self._aliases.get(pair)) and old != new:
-            uses, note = alias["uses"] + _uses(new) - _uses(old), alias["note"] or first_note(new)
+            uses, note = alias["uses"] + count_uses(new) - count_uses(old), alias["note"] or first_note(new)
             if (uses, note) != (alias["uses"], alias["note"]):
                 alias |= {"uses": uses, "note": note}
                 self._changed.add(pair)
@@ -148,7 +139,7 @@ class Growth:
             "wording": best.wording,
             "imported": False,
             "promoted": True,
-            "uses": _uses(sightings),
+            "uses": count_uses(sightings),
             "note": first_note(sightings),
             "finders": list_finders(sightings),
             "found_by": None,
@@ -166,7 +157,7 @@ class Growth:
         return True
 
     def save(self, db: Connection, revision: int) -> None:
-        self._save_evidence(db)
+        save_evidence(db, self._project.id, self._before, self._sightings)
         if self._changed:
             add = upsert(db, aliases)
             columns = ("promoted", "uses", "note", "finders", "found_by", "found_move", "revision")
@@ -189,56 +180,8 @@ class Growth:
         mark_stale(db, self._waiting)
         propose_pairs(db, self._project.id, self._entered)
 
-    def _save_evidence(self, db: Connection) -> None:
-        changed = [text_id for text_id, found in self._sightings.items() if found != self._before[text_id]]
-        for ids in chunks(text_id for text_id in changed if self._before[text_id]):
-            db.execute(delete(evidence).where(evidence.c.text_id.in_(ids)))
-        rows = [
-            {
-                "text_id": text_id,
-                "place": place,
-                "project_id": self._project.id,
-                "entity_id": sighting.pair[0],
-                "key": sighting.pair[1],
-                "sighting": msgspec.json.encode(sighting),
-            }
-            for text_id in changed
-            for place, sighting in enumerate(self._sightings[text_id])
-        ]
-        if rows:
-            db.execute(insert(evidence), rows)
-
     def _entity_row(self, sighting: Sighting) -> dict[str, Any]:
         mention = sighting.mention
         row = {name: getattr(mention, name) for name in ("type", "description", "url", "wikidata")}
         row |= {"project_id": self._project.id, "id": mention.entity_id, "imported": False, "listed": True}
         return row | {"name": mention.entity, "key": key(mention.entity or "")}
-
-
-def _by_pair(found: Iterable[list[Sighting]]) -> dict[Pair, list[Sighting]]:
-    by_pair = defaultdict(list)
-    for sightings in found:
-        for sighting in sightings:
-            by_pair[sighting.pair].append(sighting)
-    return by_pair
-
-
-def _support(sightings: list[Sighting]) -> set[object]:
-    players: set[object] = {player for each in sightings for player in each.players}
-    return players | {("settled", each.reference) for each in sightings if each.settled}
-
-
-def _uses(sightings: list[Sighting]) -> int:
-    return sum(each.settled for each in sightings)
-
-
-def best_sighting(sightings: list[Sighting]) -> Sighting:
-    return max(sightings, key=lambda each: (each.reference, each.settled, len(each.players)))
-
-
-def list_finders(sightings: list[Sighting]) -> bytes:
-    return msgspec.json.encode(list({player: None for each in sightings for player in each.players}))
-
-
-def first_note(sightings: list[Sighting]) -> str:
-    return next((note for each in sightings if each.settled for note in each.notes), "")

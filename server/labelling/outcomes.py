@@ -13,8 +13,9 @@ from scoring.grades import is_beyond_doubt, is_retired
 from scoring.points import arrived
 from scoring.promotion import Sighting, span_is_settled
 from scoring.verdicts import Verdict
-from server.labelling.dossiers import Dossier, payouts_due
+from server.labelling.dossiers import Dossier
 from server.labelling.growth import Growth
+from server.labelling.payouts import payouts_due
 from store.settings import ProjectSettings
 
 

@@ -17,7 +17,8 @@ from scoring.consensus import Model
 from scoring.duplicates import count_votes, decide, may_be_one
 from scoring.points import arrived
 from scoring.spelling import bare_name
-from server.labelling.dossiers import Heard, is_unrevealed, payouts_due, read_moves
+from server.labelling.dossiers import Heard, is_unrevealed, read_moves
+from server.labelling.payouts import payouts_due
 from store.database import chunks
 from store.projects import project_by_id
 from store.settings import ProjectSettings

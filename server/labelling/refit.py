@@ -7,15 +7,16 @@ from sqlalchemy import CompoundSelect, Connection, Engine, select, union
 
 from scoring.consensus import fit
 from server.labelling.amends import close_amends, in_open_rounds, projects_to_amend, read_amends
-from server.labelling.batches import Labeller, pay
+from server.labelling.batches import Labeller
 from server.labelling.dossiers import read_dossiers, read_excluded
 from server.labelling.models import read_model
 from server.labelling.pairs import hear_votes
+from server.labelling.payouts import pay
 from server.labelling.rescoring import matches_with, rescore
 from server.labelling.restating import restate_kb
 from server.labelling.sampling import MOST_ANSWERS, sample_texts
 from server.labelling.unmerging import recount_pairs
-from server.runtime.metering import Meter
+from server.runtime.metering import CpuMeter
 from store.database import chunks, upsert
 from store.projects import project_by_id
 from store.revisions import mark_stale, next_revision
@@ -30,7 +31,7 @@ _MATURE = 10_000
 # A quiet project is refitted anyway after this many seconds for each answer that it has, ten minutes at least.
 _REST_PER_ANSWER, _LEAST_REST = 0.05, 600
 # Each run holds the write lock.
-_MATCHES_AT_ONCE = 50
+_MATCHES_AT_ONCE, _PAIRS_AT_ONCE = 50, 200
 
 
 def projects_due(db: Connection, now: float) -> list[int]:
@@ -72,7 +73,7 @@ def refit(engine: Engine, project_id: int, since_cpu: float | None = None) -> No
 
 
 def _fit(engine: Engine, project_id: int, since_cpu: float | None = None, *, routine: bool = False) -> None:
-    meter, labelled = Meter(engine, models, project_id, since_cpu), labelled_texts(project_id)
+    meter, labelled = CpuMeter(engine, models, project_id, since_cpu), labelled_texts(project_id)
     with meter.running():
         with engine.connect() as db:
             heard = project_by_id(db, project_id).heard
@@ -110,13 +111,6 @@ def bring_up_to_date(engine: Engine, project_id: int) -> None:
 
 def rebuild(engine: Engine, project_id: int) -> None:
     _work_through(engine, project_id, fit_anyway=True)
-    # Votes on duplicates belong to no text, so labelling does not come by their pending points.
-    with engine.begin() as db:
-        revision, model = next_revision(db), read_model(db, project_id)
-        proposed = select(duplicates.c.id).where(duplicates.c.project_id == project_id)
-        for pair_ids in chunks(db.scalars(proposed).all()):
-            pay(db, hear_votes(db, pair_ids, lambda _: model), revision)
-    Labeller(engine).catch_up()
 
 
 def _work_through(engine: Engine, project_id: int, *, fit_anyway: bool) -> None:
@@ -137,6 +131,9 @@ def _work_through(engine: Engine, project_id: int, *, fit_anyway: bool) -> None:
         if recounted and _recount_pairs(engine, project_id, recounted):
             _fit(engine, project_id)
             labeller.catch_up()
+        if fit_anyway:
+            _hear_pairs(engine, project_id)
+            labeller.catch_up()
         restate_kb(engine, project_id)
     labeller.catch_up()
     if recounted:
@@ -152,6 +149,17 @@ def _recount_pairs(engine: Engine, project_id: int, member_ids: list[int]) -> bo
         changed, due = recount_pairs(db, project_by_id(db, project_id), member_ids, read_model(db, project_id))
         pay(db, due, revision)
     return changed
+
+
+def _hear_pairs(engine: Engine, project_id: int) -> None:
+    """Votes on duplicates belong to no text, so labelling the texts again does not come by their pending points."""
+    with engine.connect() as db:
+        model = read_model(db, project_id)
+        proposed = db.scalars(select(duplicates.c.id).where(duplicates.c.project_id == project_id)).all()
+    for pair_ids in chunks(proposed, _PAIRS_AT_ONCE):
+        with engine.begin() as db:
+            revision = next_revision(db)
+            pay(db, hear_votes(db, pair_ids, lambda _: model), revision)
 
 
 def _rescore_matches(engine: Engine, member_ids: list[int]) -> None:

@@ -11,8 +11,8 @@ from sqlalchemy import Connection, Engine, Row, Table, select, union, update
 
 from scoring.promotion import SIGHTING, Pair, Sighting
 from server.labelling.finders import credit, earliest_answers
-from server.labelling.growth import best_sighting, first_note, list_finders
 from server.labelling.screening import hidden_words
+from server.labelling.sightings import best_sighting, first_note, list_finders
 from store.database import chunks
 from store.revisions import mark_stale, next_revision
 from store.tables import aliases, changes, entities, evidence, texts

@@ -2,24 +2,21 @@
 
 import time
 
-import msgspec
 from msgspec.structs import replace
 
 from corpus.errors import Refusal
 from game import actions
-from game.entry import result
-from game.masking import Mask
 from game.match import Match
-from game.messages import AnyMove, Card, Closed, Me, News, Play, Promotion, Report, Snapshot
+from game.messages import AnyMove, Card, Closed, News, Play, Report, Snapshot
 from game.reports import subject_of
-from game.rounds import MarkRound
-from game.views import card, look_up, match_state, progress
+from game.views import look_up, match_state, progress, search_context
 from matchmaking.pairs import Pairs
 from server.cluster.notes import Arrived, Befriended, Dealt, ForHall, Invite, Moved, Replied, Waiting
 from server.cluster.peers import Peers
 from server.play import reporting
 from server.play.door import Door, Review
 from server.play.library import Library
+from server.play.news import gather_news
 from server.play.referee import Referee, Table
 from server.play.seating import Seating
 from server.play.sessions import Send, Session, opt_in
@@ -29,7 +26,6 @@ from server.play.waiting import WaitingRoom
 from server.runtime.database import Database
 from server.runtime.tasks import Tasks
 from store.projects import Project
-from store.pseudonyms import member_of
 
 
 class Hall:
@@ -90,8 +86,7 @@ class Hall:
 
     def show(self, session: Session, exhausted: bool = False) -> None:
         member_id, now = session.seat.member_id, time.time()
-        me = Me(session.seat.name, session.won + session.arrived, session.guest, session.admitted)
-        me.screened, me.rulings = session.sees_screened if self.library.has_screened else None, session.unseen_rulings
+        me = session.me(has_screened=self.library.has_screened)
         snapshot = Snapshot(me, list(self.library.project.settings.types), "exhausted" if exhausted else "idle")
         ticket, table = self._waiting.tickets.get(member_id), self.referee.seated.get(member_id)
         if self.referee.is_playing(member_id):
@@ -101,7 +96,8 @@ class Hall:
             snapshot.state, snapshot.wait = "waiting", round(max(ticket.until - now, 0), 2) if ticket else 0
         if table and snapshot.state in ("idle", "playing"):
             snapshot.types = list(table.match.deal.types)
-            snapshot.match = match_state(table.match, table.seat_of(member_id), now, self._mask(session))
+            mask = self.library.roll.mask(session.reported)
+            snapshot.match = match_state(table.match, table.seat_of(member_id), now, mask)
         self._send(session.sid, "snapshot", snapshot)
         if session.away.away:
             away, session.away = session.away, News()
@@ -143,8 +139,7 @@ class Hall:
         member_id = session.seat.member_id
         self._waiting.remove(member_id)
         if self.referee.is_playing(member_id):
-            table = self.referee.seated[member_id]
-            await self.referee.act(table, lambda match, now: actions.leave(match, table.seat_of(member_id), now))
+            await self.referee.leave(self.referee.seated[member_id], member_id)
         else:
             self.show(session)
 
@@ -163,13 +158,9 @@ class Hall:
             self.show(session)
 
     def search(self, session: Session, query: str) -> list[Card]:
-        """Ranked for the post that the player has in front of them."""
-        context = ""
-        if self.referee.is_playing(session.seat.member_id):
-            match = self.referee.seated[session.seat.member_id].match
-            if isinstance(round := match.deal.rounds[match.round], MarkRound):
-                context = " ".join([*round.passage.thread[-1:], round.passage.body])
-        return look_up(self.library.catalog, query, context, self._mask(session))
+        table = self.referee.seated.get(session.seat.member_id)
+        context = search_context(table.match, table.seat_of(session.seat.member_id)) if table else ""
+        return look_up(self.library.catalog, query, context, self.library.roll.mask(session.reported))
 
     async def follow(self) -> None:
         """Takes in new labels, and tells players what they have brought about."""
@@ -178,19 +169,8 @@ class Hall:
         if self.library.project.edition != edition:
             self.seating.pairs = Pairs()
         self._door.note(tidings.changed)
-        news: dict[int, News] = {}
-        for sense in tidings.promoted:
-            promotion = Promotion(sense.wording, card(self.library.catalog.entries[sense.entity_id]))
-            for finder in msgspec.json.decode(sense.finders or b"[]"):
-                news.setdefault(member_of(finder), News()).promotions.append(promotion)
-        for member_id, arrived in tidings.arrived.items():
-            if session := self.sessions.get(member_id):
-                if arrived > session.arrived:
-                    news.setdefault(member_id, News()).points = arrived - session.arrived
-                session.arrived = arrived
-        for member_id, message in news.items():
-            if session := self.sessions.get(member_id):
-                self._send(session.sid, "news", message)
+        for session, news in gather_news(tidings, self.library.catalog, self.sessions):
+            self._send(session.sid, "news", news)
         for review in await self._door.review():
             await self._enforce(review)
 
@@ -201,7 +181,7 @@ class Hall:
             self.exit(session)
             self._send(session.sid, "closed", Closed(review.reason))
             if table and review.reason == "banned":
-                await self.referee.act(table, lambda match, now: actions.leave(match, table.seat_of(member_id), now))
+                await self.referee.leave(table, member_id)
             return
         session.seat = replace(session.seat, name=self.library.roll.names.get(member_id, session.seat.name))
         session.unseen_rulings = review.rulings
@@ -210,9 +190,6 @@ class Hall:
             if watcher := self.sessions.get(each):
                 self.show(watcher)
 
-    def _mask(self, session: Session) -> Mask:
-        return Mask(self.library.roll.muted, self.library.roll.names, session.reported)
-
     def _tell(self, table: Table, before: Match) -> None:
         match, now = table.match, time.time()
         for seat, sitter in enumerate(match.deal.seats):
@@ -220,9 +197,6 @@ class Hall:
             if session is None or before.is_over(seat) or self.referee.seated.get(sitter.member_id) is not table:
                 continue
             if match.is_over(seat):
-                session.won += match.points(seat)
-                session.admitted |= bool((outcome := result(match)) and outcome.passed)
-                shown = (move for (_, place), move in match.moves.items() if place == seat and move.kind != "skipped")
-                session.seen.extend(match.deal.rounds[move.round].subject for move in shown)
-            message = progress(match, seat, now, self._mask(session), news_since=before.round)
+                session.end_match(match, seat)
+            message = progress(match, seat, now, self.library.roll.mask(session.reported), news_since=before.round)
             self._send(session.sid, "progress", message)

@@ -3,7 +3,7 @@
 import asyncio
 
 from msgspec import Struct
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from corpus.records import Text
 from kb.catalog import Catalog, Changes, Sense, read_changes
@@ -21,7 +21,6 @@ from matchmaking.supply import (
     read_tagged,
 )
 from server.play.roll import Entry, Roll, read_roll
-from server.play.sessions import points_arrived
 from server.runtime.database import Database
 from store.database import chunks
 from store.projects import Project, project_by_id
@@ -95,7 +94,7 @@ class Library:
             self.has_screened = has_screened(db, project)
             self.entry_texts = read_entry_texts(db, project.id)
         paid = set(db.scalars(select(payouts.c.member_id).where(payouts.c.revision > after))) if after else set()
-        arrived = {member: points for ids in chunks(paid) for member, points in points_arrived(db, ids).items()}
+        arrived = {member: points for ids in chunks(paid) for member, points in _points_arrived(db, ids).items()}
         dealer = Dealer() if renewed else self.dealer
         briefing = read_briefing(db, project, 0 if renewed else after, dealer)
         changes, roll = read_changes(db, project.id, after), read_roll(db, project.id, after)
@@ -121,3 +120,8 @@ class Library:
                             self.dealer.add(stock)
         finally:
             self._demand -= wanted
+
+
+def _points_arrived(db: Connection, member_ids: list[int]) -> dict[int, int]:
+    query = select(payouts.c.member_id, func.sum(payouts.c.points)).where(payouts.c.member_id.in_(member_ids))
+    return dict(db.execute(query.group_by(payouts.c.member_id)).all())

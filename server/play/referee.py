@@ -94,6 +94,9 @@ class Referee:
                 self._adopt(table, await self._database.run(recover_match, table.match.deal.id))
                 await self._store(table, action)
 
+    async def leave(self, table: Table, member_id: int) -> None:
+        await self.act(table, lambda match, now: actions.leave(match, table.seat_of(member_id), now))
+
     async def hear(self, note: Moved) -> None:
         if table := self.tables.get(note.match_id):
             async with table.lock:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 from sqlalchemy import Connection, select
 
+from game.masking import Mask, Reported
 from store.members import with_twin
 from store.tables import cases, members, players, rulings
 
@@ -29,6 +30,9 @@ class Roll:
         for entry in entries:
             self.entries[entry.member_id], self.names[entry.member_id] = entry, entry.name
             (self.muted.add if entry.muted else self.muted.discard)(entry.member_id)
+
+    def mask(self, reported: Reported) -> Mask:
+        return Mask(self.muted, self.names, reported)
 
 
 def read_roll(db: Connection, project_id: int, after: int) -> list[Entry]:

@@ -13,9 +13,11 @@ from sqlalchemy import Connection, bindparam, func, or_, select, update
 
 from corpus.errors import Refusal
 from game.deal import Seat
+from game.entry import result
 from game.guests import guest_name
 from game.masking import Reported
-from game.messages import Hello, News
+from game.match import Match
+from game.messages import Hello, Me, News
 from game.rows import latest_match, subjects_seen
 from matchmaking.lobby import Sitter
 from server.cluster.rates import Allowance, network
@@ -81,11 +83,21 @@ class Session(Sitter):
     # Ids of the texts of the entry tests taken on this connection.
     tested: set[str] = field(default_factory=set)
     allowances: defaultdict[str, Allowance] = field(default_factory=lambda: defaultdict(Allowance))
+    opened_at: float = field(default_factory=time.time)
 
     def meet(self, member_id: int) -> None:
         self.partners = (*self.partners, member_id)[-_RECENT_PARTNERS:]
 
-    opened_at: float = field(default_factory=time.time)
+    def me(self, *, has_screened: bool) -> Me:
+        me = Me(self.seat.name, self.won + self.arrived, self.guest, self.admitted)
+        me.screened, me.rulings = self.sees_screened if has_screened else None, self.unseen_rulings
+        return me
+
+    def end_match(self, match: Match, seat: int) -> None:
+        self.won += match.points(seat)
+        self.admitted |= bool((outcome := result(match)) and outcome.passed)
+        shown = (move for (_, place), move in match.moves.items() if place == seat and move.kind != "skipped")
+        self.seen.extend(match.deal.rounds[move.round].subject for move in shown)
 
 
 def open_session(db: Connection, sid: str, hello: Hello, token: str, address: str) -> Session | None:
@@ -94,11 +106,12 @@ def open_session(db: Connection, sid: str, hello: Hello, token: str, address: st
     project, player = project_by_key(db, hello.project), accounts.signed_in(db, token)
     if project is None or player is None or not may_play(db, project, player):
         return None
-    owner = member = db.execute(_MEMBER, {"player": player.id, "project": project.id}).first()
+    owner = db.execute(_MEMBER, {"player": player.id, "project": project.id}).first()
     if owner and owner.banned:
         raise Refusal("banned")
-    if owner is None or member is None or owner.notice_version != project.settings.notice_version:
+    if owner is None or owner.notice_version != project.settings.notice_version:
         return None
+    member = owner
     # A participant is one player, so their second tab takes the game over.
     if hello.elsewhere == "second-player" and not project.settings.participants_only:
         player = accounts.twin_of(db, player) or accounts.create_guest(db, guest_name(Random()), twin_of=player.id)
@@ -160,8 +173,3 @@ def befriend(db: Connection, host: Session, guest: Sitter) -> None:
 
 def note_visit(member_id: int) -> Write:
     return _CHANGE_MEMBER, {"member": member_id, "seen_at": time.time()}
-
-
-def points_arrived(db: Connection, member_ids: list[int]) -> dict[int, int]:
-    query = select(payouts.c.member_id, func.sum(payouts.c.points)).where(payouts.c.member_id.in_(member_ids))
-    return dict(db.execute(query.group_by(payouts.c.member_id)).all())

@@ -62,7 +62,7 @@ class WaitingRoom:
         self.tickets[member_id] = ticket
         await self._pair()
         if member_id in self.tickets:
-            self._tasks.later(ticket.until - time.time() + 0.005, self._pair)
+            self._pair_when_due(ticket)
 
     async def meet_friend(self, session: Session, code: str) -> None:
         if (host_id := self._host_of(code)) is None:
@@ -111,6 +111,9 @@ class WaitingRoom:
     def _host_of(self, code: str) -> int | None:
         return next((member_id for member_id, its_code in self.hosts.items() if its_code == code), None)
 
+    def _pair_when_due(self, ticket: Ticket) -> None:
+        self._tasks.later(ticket.until - time.time() + 0.005, self._pair)
+
     async def _pair(self) -> None:
         wave = pair(list(self.tickets.values()), time.time())
         self.tickets = {ticket.member_id: ticket for ticket in wave.waiting}
@@ -157,7 +160,7 @@ class WaitingRoom:
                     guest.meet(host_id)
                 elif self._sessions.get(guest_id) is guest and ticket:
                     self.tickets[guest_id] = ticket
-                    self._tasks.later(ticket.until - time.time() + 0.005, self._pair)
+                    self._pair_when_due(ticket)
                 elif self._sessions.get(guest_id) is guest:
                     self.hosts[guest_id] = code
 

@@ -11,7 +11,7 @@ from sqlalchemy.exc import SQLAlchemyError
 _EVERY_SECONDS = 1
 
 
-class Meter:
+class CpuMeter:
     """Adds to a project's `cpu_seconds` in a table, if it has a row there."""
 
     def __init__(self, engine: Engine, table: Table, project_id: int, since: float | None = None) -> None:

@@ -6,6 +6,7 @@ from random import Random
 
 from game.messages import AnyMove, MarkMove, MarkView, View
 from game.strategies import STRATEGIES, Cheat, Honest, Strategy, Truth
+from game.strategies.spans import overlap
 
 _STAND_IN_SKILL = 0.9
 
@@ -32,7 +33,7 @@ class Actor:
     def sent(self, view: View, move: AnyMove) -> None:
         if isinstance(view, MarkView) and isinstance(move, MarkMove):
             readings = (fact.reading for fact in self.truth.sheet(view.post).facts)
-            facts = {r for r in readings if not any(t.first <= r.last and r.first <= t.last for t in view.taboo)}
+            facts = {r for r in readings if not any(overlap(r, taboo) for taboo in view.taboo)}
             self._hits += sum((mark.first, mark.last, mark.type) in facts for mark in move.marks)
             self._marks_and_facts += len(move.marks) + len(facts)
 

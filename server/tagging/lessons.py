@@ -12,7 +12,7 @@ from corpus.tokens import Tokens
 from kb.catalog import Catalog
 from kb.taggers import Lesson, Tagger, learn
 from kb.usage import UNTAUGHT, Usage
-from server.runtime.metering import Meter
+from server.runtime.metering import CpuMeter
 from store.database import upsert
 from store.settings import ProjectSettings
 from store.tables import aliases, lessons, projects, tagging, texts
@@ -59,7 +59,7 @@ def read_lesson(db: Connection, project_id: int, name: str) -> Taught | None:
 
 def teach(engine: Engine, project_id: int, name: str, base: Tagger | None, catalog: Catalog, state: str) -> Taught:
     """Trains and stores. `state` must have been read before the catalog was."""
-    meter = Meter(engine, tagging, project_id)
+    meter = CpuMeter(engine, tagging, project_id)
     with meter.running():
         with engine.connect() as db:
             count, examples = count_examples(db, project_id), _read_examples(db, project_id)
