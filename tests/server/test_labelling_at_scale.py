@@ -8,7 +8,7 @@ from server.labelling import refit as refitting
 from server.labelling.batches import Labeller
 from server.labelling.models import read_model
 from server.labelling.sampling import sample_texts
-from server.runtime.metering import Meter
+from server.runtime.metering import CpuMeter
 from store.members import change_member
 from store.tables import grades, models, moves, payouts, stale, texts
 from tests.players import Crowd, mark
@@ -104,7 +104,7 @@ def test_a_long_fit_books_its_cpu_as_it_runs_and_only_once(crowd):
             return db.scalar(select(models.c.cpu_seconds))
 
     before, since = booked(), time.process_time() - 100
-    meter = Meter(crowd.engine, models, crowd.project.id, since)
+    meter = CpuMeter(crowd.engine, models, crowd.project.id, since)
     with meter.running():
         while booked() == before:
             time.sleep(0.05)
