@@ -8,6 +8,7 @@ from msgspec.json import Decoder
 Status = Literal["open", "finished", "disputed", "reference"]
 
 DEFAULT_TYPES = ("PERSON", "ORGANIZATION", "LOCATION", "OTHER")
+PERSON_TYPES = ("PERSON", "PER")
 # A label raises the expected F-measure once its chance passes half of that measure.
 WORTH_A_LABEL = 0.36
 

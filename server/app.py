@@ -1,8 +1,10 @@
 """The ASGI application: pages and sockets, with what they share."""
 
 import asyncio
+import logging
 import signal
 from collections.abc import Awaitable, Callable
+from functools import cache
 from typing import Any
 
 from quart import Quart, Response, abort, request
@@ -34,7 +36,7 @@ from server.profiles import pages as profile_pages
 from server.runtime.database import Database
 from server.runtime.tasks import Tasks
 from server.settings import Settings
-from server.web.context import Services
+from server.web.context import Services, services
 from server.web.failures import Pages
 from server.web.signins import current_player
 from server.web.static_files import with_static_files
@@ -62,6 +64,7 @@ def create_pages() -> Quart:
     for part in (desk_overview, desk_lists, desk_text, desk_projects, desk_settings, desk_links, desk_files):
         app.register_blueprint(part.blueprint)
     app.before_request(_refuse_other_origins)
+    app.before_request(_notice_proxy)
     app.after_request(_add_headers)
     app.context_processor(_template_variables)
     return app
@@ -116,6 +119,18 @@ async def _refuse_other_origins() -> None:
     foreign = request.headers.get("Origin") not in ours or request.headers.get("Sec-Fetch-Site") in _OTHER_SITES
     if foreign and request.method not in ("GET", "HEAD"):
         abort(403, "That form was sent from another site.")
+
+
+async def _notice_proxy() -> None:
+    if "X-Forwarded-For" in request.headers and not services().settings.trusted_proxies:
+        _warn_of_proxy()
+
+
+@cache
+def _warn_of_proxy() -> None:
+    logging.getLogger("byname").warning(
+        "A request came through a proxy, so its players all have one address: name it in BYNAME_TRUSTED_PROXIES."
+    )
 
 
 async def _add_headers(response: Response) -> Response:

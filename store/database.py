@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
@@ -43,6 +44,7 @@ def connect(url: str, *, durable: bool = True) -> Engine:
         return create_engine(parsed.set(drivername="postgresql+psycopg"), pool_pre_ping=True)
     if parsed and parsed.get_backend_name() == "sqlite" and parsed.database not in (None, "", ":memory:"):
         engine = create_engine(parsed.set(drivername="sqlite"), connect_args={"timeout": 30})
+        event.listen(engine, "do_connect", lambda *_: _create_private(Path(parsed.database or "")))
         event.listen(engine, "connect", _tune_sqlite)
         if not durable:
             event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous=NORMAL"))
@@ -50,9 +52,16 @@ def connect(url: str, *, durable: bool = True) -> Engine:
     raise Refusal("DATABASE_URL must look like sqlite:///byname.db or postgresql://user:password@host/name.")
 
 
+def _create_private(path: Path) -> None:
+    """It holds password hashes and secret links. SQLite would let every user of the machine read it."""
+    # Never an existing file: closing it would drop this process's locks on it. SQLite reports any other fault.
+    with suppress(OSError):
+        path.touch(0o600, exist_ok=False)
+
+
 def _tune_sqlite(connection: sqlite3.Connection, _: object) -> None:
     # FULL: an acknowledged answer must outlast a power cut too.
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "cache_size=-4000"):
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON", "cache_size=-4000"):
         connection.execute(f"PRAGMA {pragma}")
 
 

@@ -12,7 +12,7 @@ def command(changes: tuple[str, ...], project: str | None) -> None:
     """Print a project's settings as JSON, after changing those given."""
     import msgspec
 
-    from store.projects import change_settings
+    from server.labelling.thresholds import apply_settings
 
     engine, target = options.open_project(project)
     values: dict[str, object] = {}
@@ -23,6 +23,6 @@ def command(changes: tuple[str, ...], project: str | None) -> None:
         except msgspec.DecodeError:
             raise click.BadParameter(f'{name} must be a JSON list, such as ["one", "two"].') from None
     with engine.begin() as db:
-        target = change_settings(db, target.id, values)
+        target = apply_settings(db, target.id, values)
     shown = {"public": target.public} | msgspec.to_builtins(target.settings)
     click.echo(msgspec.json.format(msgspec.json.encode(shown)))

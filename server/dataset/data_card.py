@@ -37,6 +37,7 @@ def data_card(engine: Engine, project: Project, contents: Contents) -> str:
             "Agreement": _agreement(_blind_sample(db, project), project),
             "Method": _method(project),
             "Settings": _settings(project),
+            "The notice that players accepted": [plain(project.settings.notice) or "None."],
             "Guidelines": [f"- {plain(line)}" for line in project.settings.guidelines] or ["None."],
         }
         lines = [
@@ -71,7 +72,7 @@ def _players(db: Connection, project: Project) -> Iterator[str]:
     if True in counts:
         yield "**Simulated players took part.** Their answers count in the labels and in the agreement.\n"
     else:
-        yield "No answer came from a player that the server knows to be simulated.\n"
+        yield "No answer came from a player that the server knows to be simulated. It cannot tell them from people.\n"
     kinds = (("Not known to be simulated", False), ("Simulated", True))
     rows = [(name, *(f"{count:,}" for count in counts.get(kind, (0, 0)))) for name, kind in kinds]
     yield from table(("In the whole project", "Players", "Answers"), rows)

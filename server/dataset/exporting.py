@@ -1,5 +1,6 @@
 """A project's labels and answers, as streams of records."""
 
+import hmac
 from collections.abc import Iterator
 from typing import Any, Literal
 
@@ -9,7 +10,7 @@ from sqlalchemy import Connection, Engine, or_, select
 
 from corpus.errors import Refusal
 from corpus.formats.writers import WRITERS, Writer
-from corpus.records import MENTIONS, Answer, Mention, Text
+from corpus.records import MENTIONS, PERSON_TYPES, Answer, Mention, Text
 from game.rows import ANSWER
 from kb.redirects import Redirects
 from server.labelling.amends import read_amends
@@ -47,7 +48,7 @@ def export_texts(engine: Engine, project: Project, scope: Scope = "answered", *,
     elif scope == "answered":
         query = query.where(or_(texts.c.status == "reference", texts.c.voices >= 2))
     with engine.connect() as db:
-        stalled, public = stalled_texts(db, project.id), set() if words else _public_entities(db, project)
+        stalled, discreet = stalled_texts(db, project.id), None if words else _Discreet(db, project)
         redirects = Redirects(db, project.id)
         rows = db.execution_options(yield_per=2000).execute(query)
         for text_id, source_id, body, reply_to, status, given, labels, voices, meta in rows:
@@ -55,10 +56,10 @@ def export_texts(engine: Engine, project: Project, scope: Scope = "answered", *,
             mentions = None if stored is None else redirects.mentions(MENTIONS.decode(stored))
             if status == "open" and text_id in stalled:
                 status = "disputed"
-            if words:
+            if discreet is None:
                 yield Text(source_id, body, reply_to, status, mentions, _META.decode(meta) if meta else {})
             else:
-                yield Text(source_id, "", reply_to, status, mentions and _discreet(mentions, public))
+                yield Text(source_id, "", reply_to, status, mentions and discreet(mentions))
 
 
 def export_answers(engine: Engine, project: Project, *, words: bool = True) -> Iterator[Answer]:
@@ -73,16 +74,16 @@ def export_answers(engine: Engine, project: Project, *, words: bool = True) -> I
     )
     query = query.where(members.c.project_id == project.id, ~members.c.excluded)
     with engine.connect() as db:
-        public = set() if words else _public_entities(db, project)
+        discreet = None if words else _Discreet(db, project)
         redirects, hidden = Redirects(db, project.id), hidden_words(db, project.id)
         query = query.where(moves.c.kind == "answer").order_by(moves.c.id)
         for stored, body, muted in db.execution_options(yield_per=2000).execute(query):
             answer = redirects.answer(screen(ANSWER.decode(stored), hidden, muted=muted), body)
-            if not words:
+            if discreet:
                 answer.comment = ""
-                answer.mentions, answer.hints = _discreet(answer.mentions, public), _discreet(answer.hints, public)
-                answer.taboo = _discreet(answer.taboo, public)
-                answer.vote = answer.vote and replace(answer.vote, options=_discreet(answer.vote.options, public))
+                answer.mentions, answer.hints = discreet(answer.mentions), discreet(answer.hints)
+                answer.taboo, answer.challenged = discreet(answer.taboo), discreet(answer.challenged)
+                answer.vote = answer.vote and replace(answer.vote, options=discreet(answer.vote.options))
             yield answer
 
 
@@ -98,22 +99,21 @@ def _update_labels(engine: Engine, project: Project) -> None:
         bring_up_to_date(engine, project.id)
 
 
-def _public_entities(db: Connection, project: Project) -> set[str]:
-    known = or_(entities.c.wikidata.is_not(None), entities.c.imported, entities.c.approved)
-    return set(db.scalars(select(entities.c.id).where(entities.c.project_id == project.id, known)))
+class _Discreet:
+    """Leaves out players' words, and the names of people who may be private."""
 
+    def __init__(self, db: Connection, project: Project) -> None:
+        known = or_(entities.c.wikidata.is_not(None), entities.c.imported, entities.c.approved)
+        self._public = set(db.scalars(select(entities.c.id).where(entities.c.project_id == project.id, known)))
+        self._salt = project.salt.encode()
 
-def _discreet(mentions: list[Mention], public: set[str]) -> list[Mention]:
-    """Without players' words, or the names of people who may be private."""
-    return [
-        replace(
-            mention,
-            note="",
-            description="",
-            url="",
-            entity=mention.entity
-            if mention.type != "PERSON" or mention.wikidata or mention.entity_id in public
-            else None,
-        )
-        for mention in mentions
-    ]
+    def __call__(self, mentions: list[Mention]) -> list[Mention]:
+        return [self._unnamed(replace(each, note="", description="", url="")) for each in mentions]
+
+    def _unnamed(self, mention: Mention) -> Mention:
+        entity_id = mention.entity_id
+        if mention.type.upper() not in PERSON_TYPES or mention.wikidata or entity_id in self._public:
+            return mention
+        # An id derives from the name, so a list of names would give it back.
+        keyed = entity_id and "x" + hmac.digest(self._salt, entity_id.encode(), "sha256").hex()[:14]
+        return replace(mention, entity=None, entity_id=keyed)

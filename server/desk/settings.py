@@ -14,11 +14,12 @@ from corpus.errors import Refusal
 from corpus.names import key
 from server.desk.access import PREFIX, render
 from server.desk.links import absolute
+from server.labelling.thresholds import apply_settings
 from server.web.context import services
 from server.web.guard import READS, WRITES, Flag, Paragraphs, guarded
 from store import accounts
 from store.accounts import Player
-from store.projects import Project, change_settings
+from store.projects import Project
 from store.tables import entities, texts
 
 blueprint = Blueprint("desk_settings", __name__)
@@ -28,7 +29,7 @@ _NUMBERS = (
     *("rounds", "settle_confidence", "settle_voices", "promote_voices", "most_answers"),
     *("blind_share", "blind_voices", "check_share", "decoy_share"),
 )
-# All as typed, so that a refused form can be shown again. `change_settings` gives each its own type.
+# All as typed, so that a refused form can be shown again. `apply_settings` gives each its own type.
 Typed = msgspec.defstruct(
     "Typed",
     [
@@ -110,7 +111,7 @@ def _save(db: Connection, project: Project, player: Player, typed: Mapping[str, 
             raise Refusal("Only an admin can choose the transformer's model.")
         if not typed["transformer"]:
             raise Refusal("Name the transformer's model.")
-    change_settings(db, project.id, values)
+    apply_settings(db, project.id, values)
 
 
 def _one_line(words: str) -> str:

@@ -7,7 +7,8 @@ from itertools import accumulate
 from sqlalchemy import ColumnElement, Connection
 
 from corpus.names import fold, key
-from server.knowledge.private_names import PERSON_TYPES, PRIVATE, PrivateNames, private_names
+from corpus.records import PERSON_TYPES
+from server.knowledge.private_names import PRIVATE, PrivateNames, private_names
 from server.knowledge.readers import Reader
 from store.tables import entities
 

@@ -5,10 +5,10 @@ from threading import Lock
 from sqlalchemy import ColumnElement, Connection, Engine, func, select
 
 from corpus.names import fold, key
+from corpus.records import PERSON_TYPES
 from store.database import chunks
 from store.tables import aliases, entities
 
-PERSON_TYPES = ("PERSON", "PER")
 PRIVATE = (
     func.upper(entities.c.type).in_(PERSON_TYPES)
     & (func.coalesce(entities.c.wikidata, "") == "")

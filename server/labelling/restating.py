@@ -9,11 +9,12 @@ from typing import Any
 
 from sqlalchemy import Connection, Engine, Row, Table, select, union, update
 
-from scoring.promotion import SIGHTING, Pair, Sighting
+from scoring.promotion import SIGHTING, Pair, Sighting, earns_promotion
 from server.labelling.finders import credit, earliest_answers
 from server.labelling.screening import hidden_words
 from server.labelling.sightings import best_sighting, first_note, list_finders
 from store.database import chunks
+from store.projects import project_by_id
 from store.revisions import mark_stale, next_revision
 from store.tables import aliases, changes, entities, evidence, texts
 
@@ -46,7 +47,9 @@ class _Run:
     def __init__(self, db: Connection, project_id: int, entity_ids: list[str], hidden: Set[str]) -> None:
         self._db, self._project_id, self._ids, self._hidden = db, project_id, entity_ids, hidden
         self._revision = next_revision(db)
+        self._settings = project_by_id(db, project_id).settings
         self._changed = False
+        # Entities whose description or aliases the briefs have wrong.
         self.reworded: list[str] = []
 
     def restate(self) -> bool:
@@ -61,8 +64,13 @@ class _Run:
         earliest, supported = earliest_answers(self._db, seen), set()
         for alias in self._rows(aliases, "entity_id"):
             pair = alias.entity_id, alias.key
-            self._save(aliases, alias, self._alias(alias, by_pair[pair], earliest.get(pair)))
-            if alias.promoted:
+            values = self._alias(alias, by_pair[pair], earliest.get(pair))
+            # It was promoted under a lower threshold.
+            if alias.promoted and by_pair[pair] and not earns_promotion(by_pair[pair], self._settings):
+                values["promoted"] = False
+                self.reworded.append(alias.entity_id)
+            self._save(aliases, alias, values)
+            if values.get("promoted", alias.promoted):
                 supported.add(alias.entity_id)
         edited = {change.entity_id for change in self._rows(changes, "entity_id") if change.action == "edit"}
         for entity in self._rows(entities, "id"):

@@ -32,6 +32,8 @@ from store.projects import Project, create_project
 from store.settings import ProjectSettings
 
 _DATABASE = "byname.db"
+# The data card of a kept database quotes it.
+_NOTICE = "This project was made by byname simulate. Its answers come from simulated players, not from people."
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ def split_reference(texts: Sequence[Text], share: float, seed: int) -> tuple[lis
 
 
 def _set_up(engine: Engine, texts: Sequence[Text], types: Sequence[str], plan: Plan) -> Project:
-    settings = ProjectSettings() if set(types) <= set(DEFAULT_TYPES) else ProjectSettings(types=tuple(types))
+    settings = ProjectSettings(DEFAULT_TYPES if set(types) <= set(DEFAULT_TYPES) else tuple(types), notice=_NOTICE)
     project = create_project(engine, "main", public=True, settings=settings)
     reference, unlabelled = split_reference(texts, plan.reference_share, plan.seed)
     import_texts(engine, project, unlabelled)

@@ -1,7 +1,10 @@
 import json
+import time
 
 import pytest
 
+from server.labelling.batches import Labeller
+from server.labelling.refit import projects_due, refit
 from store.projects import find_project
 from tests.players import Crowd, mark
 
@@ -73,19 +76,45 @@ def test_a_sample_depends_only_on_its_seed(site):
     assert a == b != c
 
 
-def test_no_text_leaves_out_words_notes_and_private_names(site):
+@pytest.mark.parametrize("person", ["PERSON", "Per"])
+def test_no_text_leaves_out_words_notes_and_private_names(site, person):
     text = "Auntie flew to the Big Apple"
-    crowd = Crowd(site.engine, site.project([text]))
-    for _ in range(3):
-        crowd.mark(
-            "t0", mark(text, "Auntie", new="Private Name", note="my aunt"), mark(text, "Big Apple", "LOCATION", "NYC")
-        )
-    [whole] = site.export("--finished")
+    crowd = Crowd(site.engine, site.project([text], types=(person, "LOCATION"), settle_confidence=0.8))
+    aunt, city = (
+        mark(text, "Auntie", person, "Private Name", note="my aunt"),
+        mark(text, "Big Apple", "LOCATION", "NYC"),
+    )
+    for marks in ([aunt], [aunt, city], [aunt, city]):
+        crowd.mark("t0", *marks)
+    Labeller(site.engine).catch_up()
+    crowd.mark("t0", aunt, city, challenges=[0])
+    [whole] = site.export()
+    assert site.export("--answers")[-1]["challenged"][0]["entity"] == "Private Name"
     assert [label["entity"] for label in whole["mentions"]] == ["Private Name", "NYC"]
     for options in (["--no-text"], ["--no-text", "--answers"]):
         out = site.run("export", *options).stdout
         assert "NYC" in out
-        assert not any(secret in out for secret in ("Private", "aunt", "flew"))
+        assert not any(secret in out for secret in ("Private", "aunt", "flew", whole["mentions"][0]["entity_id"]))
+
+
+def test_a_changed_threshold_applies_to_earlier_answers_too(site):
+    text = "Off to the Big Apple"
+    crowd = Crowd(site.engine, site.project([text]))
+    for _ in range(3):
+        crowd.mark("t0", mark(text, "Big Apple", "LOCATION", "NYC"))
+    Labeller(site.engine).catch_up()
+    for voices, promoted in ((3, True), (4, False), (3, True)):
+        site.run("project", f"promote_voices={voices}")
+        with site.engine.connect() as db:
+            due = projects_due(db, time.time())
+        for project_id in due:
+            refit(site.engine, project_id)
+        assert ("NYC" in site.run("kb", "export").stdout) == promoted
+
+
+def test_only_its_owner_can_read_a_new_database(site):
+    site.project(["A post"])
+    assert {path.stat().st_mode & 0o77 for path in site.folder.glob("*.db*")} == {0}
 
 
 def test_settings_are_changed_by_name_and_checked(site):
