@@ -41,9 +41,6 @@ class Settings(Struct, frozen=True):
         shared = self.redis_url and not self.database_url.startswith("sqlite")
         return max(self.web_concurrency, 1) if shared else 1
 
-    def link(self, path: str) -> str:
-        return (self.url.rstrip("/") or f"http://127.0.0.1:{self.port}") + path
-
 
 def read_settings() -> Settings:
     try:

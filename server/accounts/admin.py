@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
-from quart import Blueprint, redirect, render_template, request
+from quart import Blueprint, redirect, render_template
 from quart.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
@@ -12,6 +12,7 @@ from server.accounts import staff
 from server.accounts.forms import Name
 from server.web.context import services
 from server.web.guard import READS, WRITES, guarded
+from server.web.links import shared_origin
 from store import accounts
 from store.accounts import Player, Role
 from store.projects import list_projects
@@ -54,8 +55,7 @@ async def appoint(given: Appointing) -> ResponseReturnValue:
         return await _page(given=given, error=str(refusal)), 400
     if token is None:
         return redirect("/admin", 303)
-    origin = (services().settings.url or request.host_url).rstrip("/")
-    return await _page(invited=given.name, link=f"{origin}/welcome/{token}")
+    return await _page(invited=given.name, link=f"{await shared_origin()}/welcome/{token}")
 
 
 def _appoint(db: Connection, given: Appointing) -> str | None:

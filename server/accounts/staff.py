@@ -56,7 +56,7 @@ def remove_role(db: Connection, role_id: int) -> None:
     db.execute(delete(roles).where(roles.c.id == role_id))
     left = accounts.roles_of(db, player)
     if ("admin", None) not in left:
-        theirs = [project_id for role, project_id in left if role == "researcher"]
+        theirs = [project_id for role, project_id in left if role == "researcher" and project_id]
         db.execute(delete(api_tokens).where(api_tokens.c.player_id == player.id, ~api_tokens.c.project_id.in_(theirs)))
     if not left:
         db.execute(delete(invitations).where(invitations.c.player_id == player.id))

@@ -19,6 +19,7 @@ from kb.redirects import Redirects
 from kb.search import search
 from server.api.endpoints import blueprint, endpoint
 from server.desk.analysis import latest_statistics
+from server.labelling.disputes import shown_status, stalled_texts
 from server.runtime.commands import run_command, started
 from server.statistics import Statistics
 from server.web.context import services
@@ -90,6 +91,8 @@ class Imported(Struct):
     reference: int
     known: int
     skipped: int
+    # About what the texts to play will need.
+    player_hours: float
     # What was skipped and where, and anything else to know of the file.
     remarks: list[str]
 
@@ -145,15 +148,16 @@ async def list_texts(project: Project, query: TextsQuery) -> TextPage:
     """A page of texts in the order of import, with their labels as they stand."""
 
     def read(db: Connection) -> TextPage:
-        page = select(texts).where(texts.c.project_id == project.id, texts.c.id > query.after)
-        page = page.where(texts.c.status == query.status) if query.status else page
+        status = shown_status(stalled_texts(db, project.id))
+        page = select(texts, status.label("shown")).where(texts.c.project_id == project.id, texts.c.id > query.after)
+        page = page.where(status == query.status) if query.status else page
         rows, redirects = db.execute(page.order_by(texts.c.id).limit(query.limit)).all(), Redirects(db, project.id)
         found = []
         for row in rows:
             stored = row.given if row.status == "reference" else row.labels if row.voices else None
             labels = redirects.mentions(MENTIONS.decode(stored)) if stored else None
             meta = msgspec.json.decode(row.meta or b"{}")
-            found.append(Text(row.source_id, row.body, row.reply_to, row.status, labels, meta))
+            found.append(Text(row.source_id, row.body, row.reply_to, row.shown, labels, meta))
         return TextPage(found, rows[-1].id if len(rows) == query.limit else None)
 
     return await services().database.run(read)

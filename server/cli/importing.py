@@ -13,6 +13,7 @@ from server.cli.output import plural, say
 if TYPE_CHECKING:
     from corpus.formats.readers.source import Source
     from corpus.records import Text
+    from server.dataset.importing import Imported
 
 # Five answers a text at 20 seconds each, reveals included.
 _PLAYER_SECONDS_PER_TEXT = 100
@@ -56,7 +57,6 @@ def command(
         return
 
     from server.dataset.importing import import_texts
-    from server.settings import read_settings
     from store.projects import project_for_import
 
     skipped = 0
@@ -77,22 +77,35 @@ def command(
     texts = _sample(read(), sample, seed) if sample else read()
     with project_for_import(engine, project) as target:
         counts = import_texts(engine, target, texts, reference, progress)
-        if not (counts.to_play or counts.reference or counts.known):
+        if not counts.total:
             raise Refusal(" ".join([f"There are no texts in {', '.join(map(str, files))}.", *remarks]))
+    if reference:
+        remarks.extend(_on_reference(counts))
+    hours = max(round(counts.to_play * _PLAYER_SECONDS_PER_TEXT / 3600, 1), 0.1) if counts.to_play else 0
     if as_json:
         added = {"to_play": counts.to_play, "reference": counts.reference, "known": counts.known}
-        _print(added | {"skipped": skipped, "remarks": remarks})
+        _print(added | {"skipped": skipped, "player_hours": hours, "remarks": remarks})
     for remark in remarks:
         say(remark)
     say(
         f"Added {plural(counts.to_play + counts.reference, 'text')} to {target.name}: "
         f"{counts.to_play:,} to play, {counts.reference:,} as reference. {counts.known:,} were there already."
     )
-    if reference and counts.to_play:
-        say('Texts with no "mentions" key are unlabelled, so they were added to play.')
+    if hours:
+        say(f"They will need about {hours:,.1f} player-hours.")
+    say(f"Play: {options.link(engine, f'/p/{target.key}')}")
+
+
+def _on_reference(counts: "Imported") -> Iterator[str]:
     if counts.to_play:
-        say(f"They will need about {max(counts.to_play * _PLAYER_SECONDS_PER_TEXT / 3600, 0.1):,.1f} player-hours.")
-    say(f"Play: {read_settings().link(f'/p/{target.key}')}")
+        yield f"Added {plural(counts.to_play, 'text')} to play, not as reference, for lack of a list of mentions."
+    if counts.replaced:
+        yield f"Replaced the earlier reference labels of {plural(counts.replaced, 'text')}."
+    if counts.kept:
+        yield (
+            f"Kept the labels of {plural(counts.kept, 'text')} adjudicated at the desk. "
+            "To take the file's instead, withdraw them there and import it again."
+        )
 
 
 def _print(value: object) -> None:

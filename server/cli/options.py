@@ -31,3 +31,13 @@ def open_project(name: str | None) -> tuple["Engine", "Project"]:
 
     engine = open_engine()
     return engine, require_project(engine, name)
+
+
+def link(engine: "Engine", path: str) -> str:
+    """At BYNAME_URL, or where the server is running, or else where it would run."""
+    from server.runtime.addresses import running_at
+    from server.settings import read_settings
+
+    settings = read_settings()
+    with engine.connect() as db:
+        return (settings.url.rstrip("/") or running_at(db) or f"http://127.0.0.1:{settings.port}") + path

@@ -2,6 +2,8 @@
 
 import click
 
+from server.cli.output import say
+
 DEMO_DATABASE = "sqlite:///byname-demo.db"
 
 
@@ -19,6 +21,7 @@ def command(demo: bool, host: str, port: int | None, workers: int | None) -> Non
     """Run the game."""
     from msgspec.structs import replace
 
+    from server.runtime.addresses import addresses, announce
     from server.serving import check_workers, listen, serve
     from server.settings import read_settings
     from store import accounts
@@ -32,21 +35,25 @@ def command(demo: bool, host: str, port: int | None, workers: int | None) -> Non
     workers = workers or settings.default_workers
     check_workers(settings, workers)
     listener = listen(host, settings.port if port is None else port)
-    shown_host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
-    settings = replace(settings, url=settings.url or f"http://{shown_host}:{listener.getsockname()[1]}")
+    address, *others = [settings.url.rstrip("/")] if settings.url else addresses(host, listener.getsockname()[1])
     engine = open_database(settings.database_url)
     if demo:
         from server.demo import prepare_demo
 
         prepare_demo(engine)
     with engine.begin() as db:
+        announce(db, address)
         projects = list_projects(db)
         invitation = None if accounts.has_admin(db) else invite(db, None)
     for project in projects:
-        click.echo(f"Play {project.name}: {settings.link(f'/p/{project.key}')}")
+        click.echo(f"Play {project.name}: {address}/p/{project.key}")
     if not projects:
-        click.echo(f"Serving {settings.link('/')}, with no project yet: add texts with `byname import FILE`.")
+        click.echo(f"Serving {address}/ with no project yet: make one at the desk, or with `byname import FILE`.")
     if invitation:
-        click.echo(f"Become the admin (works once): {settings.link(f'/welcome/{invitation}')}")
+        click.echo(f"Become the admin (works once): {address}/welcome/{invitation}")
+    else:
+        click.echo(f"The researcher's desk: {address}/desk")
+    if others:
+        say(f"This machine is also {', '.join(others)}. BYNAME_URL sets the address in links.")
     engine.dispose()
     serve(settings, listener, workers)

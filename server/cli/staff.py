@@ -23,12 +23,13 @@ def command() -> None:
 def add(name: str, role: "Role", project: str | None) -> None:
     """Make a staff account, or a new sign-in link for one."""
     from server.accounts.staff import invite_staff
-    from server.settings import read_settings
-    from store.projects import require_project
+    from store.projects import find_project, require_project
 
     engine = options.open_engine()
-    project_id = None if role == "admin" else require_project(engine, project).id
+    # Before there is any project, a researcher is one who may make the first.
+    needs_none = role == "admin" or (role == "researcher" and not project and not find_project(engine, None))
+    project_id = None if needs_none else require_project(engine, project).id
     with engine.begin() as db:
         player, token = invite_staff(db, name, role, project_id, reset=True)
     say(f"{player.name} is {role}. This link sets their password, once, within a week:")
-    click.echo(read_settings().link(f"/welcome/{token}"))
+    click.echo(options.link(engine, f"/welcome/{token}"))

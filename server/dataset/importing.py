@@ -26,7 +26,7 @@ from store.projects import Project, project_by_id, save_settings
 from store.revisions import mark_stale, next_revision
 from store.tables import projects, texts
 
-_KNOWN = select(texts.c.source_id, texts.c.id, texts.c.body, texts.c.status, texts.c.given).where(
+_KNOWN = select(*texts.c["source_id", "id", "body", "status", "given", "adjudicated"]).where(
     texts.c.project_id == bindparam("project"), texts.c.source_id.in_(bindparam("ids"))
 )
 _COLUMNS = (
@@ -48,6 +48,14 @@ class Imported(Struct):
     to_play: int = 0
     reference: int = 0
     known: int = 0
+    # Of the reference texts, those that had other imported labels.
+    replaced: int = 0
+    # Of the known texts, those whose labels from the desk differ from the file's, and stand.
+    kept: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.to_play + self.reference + self.known
 
 
 def import_texts(
@@ -65,7 +73,7 @@ def import_texts(
             for chunk in chunks(given):
                 pickle.dump(intake.plan(db, chunk), spool)
                 steps += 1
-                progress("checking", sum(msgspec.structs.astuple(intake.counts)))
+                progress("checking", intake.counts.total)
         spool.seek(0)
         _store(engine, intake, (pickle.load(spool) for _ in range(steps)), progress)
     if intake.counts.reference:
@@ -111,7 +119,12 @@ class _Intake:
             if repeated or (row and (not is_reference or (row.status, row.given) == ("reference", given))):
                 self.counts.known += 1
                 continue
+            if row and row.adjudicated:
+                self.counts.known += 1
+                self.counts.kept += 1
+                continue
             if row:
+                self.counts.replaced += row.status == "reference"
                 step.upgrades.append({"text": row.id, "given": given, "status": "reference", "blind": False})
             else:
                 step.rows.append(self._row(text, given, is_reference))

@@ -49,7 +49,7 @@ def make_reference(db: Connection, project_id: int, text_id: int, ruling: Ruling
     labels = [_final(label, named, "") for label in kept] + [_final(mark, named, mark.description) for mark in marks]
     given = msgspec.json.encode(sorted(labels, key=lambda label: label.start))
     # Answers to a check must not join the blind sample.
-    _store(db, record, status="reference", given=given, blind=False)
+    _store(db, record, status="reference", given=given, adjudicated=True, blind=False)
 
 
 def withdraw(db: Connection, project_id: int, text_id: int, version: str) -> None:
@@ -57,7 +57,7 @@ def withdraw(db: Connection, project_id: int, text_id: int, version: str) -> Non
     if not record.is_reference:
         raise Refusal("This text has no reference labels to withdraw.")
     blind = any(answer.blind for answer in record.dossier.case.answers)
-    _store(db, record, status="open", given=None, labels=None, blind=blind)
+    _store(db, record, status="open", given=None, adjudicated=False, labels=None, blind=blind)
 
 
 def _claim(db: Connection, project_id: int, text_id: int, version: str) -> TextRecord:

@@ -1,5 +1,6 @@
 """Importing and exporting in the browser, by running the commands that do it."""
 
+import codecs
 import logging
 import re
 from collections.abc import AsyncGenerator, AsyncIterator
@@ -18,7 +19,7 @@ from corpus.formats import READERS
 from corpus.formats.writers import WRITERS
 from server.desk import waiting_files
 from server.desk.access import PREFIX, render
-from server.desk.links import absolute
+from server.desk.links import play_link
 from server.runtime.commands import run_command
 from server.settings import Settings
 from server.web.context import services
@@ -70,7 +71,7 @@ def _run(settings: Settings, arguments: list[str], folder: Path | None = None) -
 @blueprint.get(f"{PREFIX}/import")
 @guarded("researcher", READS)
 async def import_page(project: Project) -> ResponseReturnValue:
-    link = absolute(f"/p/{project.key}")
+    link = await play_link(project)
     return await render("import", project, formats=sorted(READERS), largest=LARGEST_UPLOAD, link=link)
 
 
@@ -170,6 +171,9 @@ async def download(project: Project, given: Download) -> ResponseReturnValue:
     suffix, media_type = WRITERS[name].suffix, WRITERS[name].media_type
     if given.card is not None:
         suffix, media_type = f"{suffix}.card.md", "text/markdown"
+    elif name == "csv":
+        # Without it, a double click has Excel garble every accent and emoji. The command's output is for scripts.
+        start = codecs.BOM_UTF8 + start
     headers = {"Content-Disposition": _attachment(project, f"-{scope}{suffix}")}
     return Response(_resume(start, output), mimetype=media_type, headers=headers)
 

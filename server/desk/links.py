@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
-from quart import Blueprint, redirect, request
+from quart import Blueprint, redirect
 from quart.typing import ResponseReturnValue
 from sqlalchemy import Connection, update
 
@@ -14,6 +14,7 @@ from server import participants
 from server.desk.access import PREFIX, render
 from server.web.context import services
 from server.web.guard import READS, WRITES, Flag, Line, Page, guarded
+from server.web.links import shared_origin
 from store.projects import Project
 from store.revisions import next_revision
 from store.tables import projects
@@ -38,8 +39,8 @@ class Study(Struct):
     end: Flag = None
 
 
-def absolute(path: str) -> str:
-    return (services().settings.url or request.host_url).rstrip("/") + path
+async def play_link(project: Project) -> str:
+    return f"{await shared_origin()}/p/{project.key}"
 
 
 @blueprint.post(f"{PREFIX}/renew-link")
@@ -68,7 +69,8 @@ async def make_links(project: Project, given: Links) -> ResponseReturnValue:
         tokens = await services().database.run(participants.make_links, project, given.count)
     except Refusal as refusal:
         return await _page(project, error=str(refusal))
-    return await _page(project, links=[absolute(f"/join/{token}") for token in tokens])
+    origin = await shared_origin()
+    return await _page(project, links=[f"{origin}/join/{token}" for token in tokens])
 
 
 @blueprint.post(f"{PREFIX}/participants/withdraw")
@@ -95,6 +97,8 @@ async def save_study(project: Project, given: Study) -> ResponseReturnValue:
 async def _page(project: Project, page: int = 1, links: Sequence[str] = (), error: str = "") -> ResponseReturnValue:
     database = services().database
     study = await database.run(participants.study_of, project)
+    work = await database.run(participants.list_work, project, page)
+    paid = (each for each in work if study and study.is_earned(each.matches, each.ran_out))
     shown = await render(
         "participants",
         project,
@@ -102,8 +106,9 @@ async def _page(project: Project, page: int = 1, links: Sequence[str] = (), erro
         error=error,
         unused=await database.run(participants.count_unused_links, project),
         study=study,
-        study_link=study and absolute(f"/prolific/{study.key}?{_PLACEHOLDERS}"),
-        work=await database.run(participants.list_work, project, page),
+        study_link=study and f"{await shared_origin()}/prolific/{study.key}?{_PLACEHOLDERS}",
+        work=work,
+        earned=[each.prolific_id for each in paid if each.prolific_id],
         page=page,
         page_size=participants.PAGE,
     )

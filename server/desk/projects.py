@@ -8,13 +8,14 @@ from tempfile import TemporaryDirectory
 from msgspec import Struct
 from quart import Blueprint, abort, redirect, render_template, request
 from quart.typing import ResponseReturnValue
-from sqlalchemy import Connection, Engine, func, select
+from sqlalchemy import Connection, Engine, delete, func, select
 from sqlalchemy.exc import IntegrityError
 
 from corpus.errors import Refusal
 from server.desk.access import PREFIX, projects_run_by
 from server.desk.settings import settings_page
 from server.runtime.commands import run_command
+from server.runtime.database import Database
 from server.settings import Settings
 from server.web.context import services
 from server.web.guard import COSTLY, READS, Line, Paragraphs, guarded, spend
@@ -22,7 +23,7 @@ from store import accounts
 from store.accounts import Player
 from store.database import chunks
 from store.projects import Project, create_project, find_project
-from store.tables import texts
+from store.tables import roles, texts
 
 blueprint = Blueprint("desk_projects", __name__)
 
@@ -40,7 +41,7 @@ class Ids(Struct):
 @guarded("player", READS)
 async def projects(player: Player, given: Named) -> ResponseReturnValue:
     database = services().database
-    if not any(role in ("admin", "researcher") for role, _ in await database.run(accounts.roles_of, player)):
+    if not await database.run(_may_create, player):
         abort(403, "The desk is for researchers. Ask this server's admin to make you one.")
     name, error = given.name, None
     if request.method == "POST":
@@ -52,6 +53,10 @@ async def projects(player: Player, given: Named) -> ResponseReturnValue:
             error = str(refusal)
     mine = await database.run(_with_sizes, player)
     return await render_template("desk/projects.html", projects=mine, name=name, error=error), 400 if error else 200
+
+
+def _may_create(db: Connection, player: Player) -> bool:
+    return any(role in ("admin", "researcher") for role, _ in accounts.roles_of(db, player))
 
 
 def _with_sizes(db: Connection, player: Player) -> list[tuple[Project, int]]:
@@ -72,6 +77,9 @@ def _create(engine: Engine, player: Player, name: str) -> Project:
         raise taken from None
     with engine.begin() as db:
         accounts.appoint(db, player, "researcher", project.id)
+        # So that an admin who takes this project's role from them leaves them none.
+        between = (roles.c.player_id == player.id, roles.c.role == "researcher", roles.c.project_id.is_(None))
+        db.execute(delete(roles).where(*between))
     return project
 
 
@@ -100,10 +108,21 @@ async def delete_project(project: Project, player: Player, given: Named) -> Resp
     try:
         if given.name.split() != project.name.split():
             raise Refusal("That is not the project's name, so nothing was deleted.")
-        await asyncio.shield(_delete(services().settings, project, None))
+        await asyncio.shield(_delete_whole(services().settings, services().database, project, player))
     except Refusal as refusal:
         return await settings_page(project, player, {"project": str(refusal)})
-    return redirect("/", 303)
+    return redirect("/desk", 303)
+
+
+async def _delete_whole(settings: Settings, database: Database, project: Project, player: Player) -> None:
+    await _delete(settings, project, None)
+    await database.run(_stay_researcher, player)
+
+
+def _stay_researcher(db: Connection, player: Player) -> None:
+    """Their role went with the project. Without any, they could not make another."""
+    if not _may_create(db, player):
+        accounts.appoint(db, player, "researcher", None)
 
 
 async def _delete(settings: Settings, project: Project, ids: Sequence[str] | None) -> None:

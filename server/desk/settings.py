@@ -13,7 +13,7 @@ from corpus.checks import LONGEST_TYPE
 from corpus.errors import Refusal
 from corpus.names import key
 from server.desk.access import PREFIX, render
-from server.desk.links import absolute
+from server.desk.links import play_link
 from server.labelling.thresholds import apply_settings
 from server.web.context import services
 from server.web.guard import READS, WRITES, Flag, Paragraphs, guarded
@@ -85,7 +85,7 @@ async def settings_page(
         values=values | dict(typed or {}),
         errors=errors,
         done=done or Done(),
-        link=absolute(f"/p/{project.key}"),
+        link=await play_link(project),
         admin=await services().database.run(_is_admin, player),
     )
     return page, 400 if errors else 200

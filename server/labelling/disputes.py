@@ -1,6 +1,8 @@
 """The texts that wait for a researcher."""
 
-from sqlalchemy import ColumnElement, Connection, and_, false, func, select
+from collections.abc import Set
+
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, case, false, func, select
 
 from store.tables import members, moves, texts
 
@@ -14,6 +16,14 @@ _MOST_ACTIVE = 500
 def stalled_texts(db: Connection, project_id: int) -> set[int]:
     """A new player reopens them."""
     return set(db.scalars(select(texts.c.id).where(_all_stalled(_active_members(db, project_id)))))
+
+
+def shown_status(stalled: Set[int]) -> ColumnElement[str]:
+    """A text's status as users are told it."""
+    if not stalled:
+        return texts.c.status
+    among = texts.c.id.in_(bindparam("stalled", list(stalled), literal_execute=True))
+    return case((among, "disputed"), else_=texts.c.status)
 
 
 def is_stalled(db: Connection, project_id: int, text_id: int) -> bool:

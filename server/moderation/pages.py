@@ -32,5 +32,6 @@ async def choose_project(player: Player) -> ResponseReturnValue:
 
 def _moderated_by(db: Connection, player: Player) -> list[Project] | None:
     """None for one who is not staff."""
-    places = {project_id for _, project_id in accounts.roles_of(db, player)}
-    return [each for each in list_projects(db) if places & {None, each.id}] if places else None
+    roles = accounts.roles_of(db, player)
+    places = {project_id for _, project_id in roles}
+    return [each for each in list_projects(db) if ("admin", None) in roles or each.id in places] if roles else None

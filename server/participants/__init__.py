@@ -11,7 +11,7 @@ from server.participants.prolific import (
     standing,
     study_of,
 )
-from server.participants.work import PAGE, list_work
+from server.participants.work import PAGE, list_work, note_ran_out
 
 __all__ = [
     "PAGE",
@@ -23,6 +23,7 @@ __all__ = [
     "list_work",
     "make_links",
     "may_play",
+    "note_ran_out",
     "project_of_study",
     "save_study",
     "spend_link",

@@ -16,7 +16,7 @@ def may_play(db: Connection, project: Project, player: Player | None) -> bool:
         return True
     if player is None:
         return False
-    if any(project_id in (None, project.id) for _, project_id in accounts.roles_of(db, player)):
+    if any(role == "admin" or project_id == project.id for role, project_id in accounts.roles_of(db, player)):
         return True
     return db.scalar(select(participants.c.id).where(*is_participant(project, player))) is not None
 

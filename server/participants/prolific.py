@@ -26,6 +26,10 @@ class Study(Struct):
     code: str
     matches: int
 
+    def is_earned(self, played: int, ran_out: bool) -> bool:
+        """Running out of texts is how every study ends, and no fault of the participant."""
+        return ran_out or played >= self.matches
+
 
 class Standing(Struct, omit_defaults=True):
     """What a Prolific participant's browser may know."""
@@ -83,8 +87,8 @@ def standing(db: Connection, project: Project, player: Player | None, prolific_i
     """None unless the player came from Prolific, under that id if one is given."""
     if player is None or (study := study_of(db, project)) is None:
         return None
-    theirs = db.scalar(select(participants.c.prolific_id).where(*is_participant(project, player)))
-    if theirs is None or prolific_id not in ("", theirs):
+    row = db.execute(select(participants).where(*is_participant(project, player))).first()
+    if row is None or row.prolific_id is None or prolific_id not in ("", row.prolific_id):
         return None
     played = sum(matches_played(db, recruited_members(project).where(members.c.player_id == player.id)).values())
-    return Standing(played, study.matches, _COMPLETION + study.code if played >= study.matches else None)
+    return Standing(played, study.matches, _COMPLETION + study.code if study.is_earned(played, row.ran_out) else None)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
-from sqlalchemy import Connection, Select, case, func, select
+from sqlalchemy import Connection, Select, case, func, select, update
 
 from store.projects import Project
 from store.pseudonyms import pseudonym
@@ -13,12 +13,14 @@ PAGE = 100
 # Reveals and waiting count as work. A longer gap between two moves is a break.
 _LONGEST_GAP = 300
 _LEFT = ("left", "skipped")
+_SAME = (participants.c.player_id == members.c.player_id) & (participants.c.project_id == members.c.project_id)
 
 
 class Work(Struct):
     token_start: str | None
     prolific_id: str | None
     study_id: str | None
+    ran_out: bool
     pseudonym: str
     matches: int
     answers: int
@@ -28,7 +30,7 @@ class Work(Struct):
 def list_work(db: Connection, project: Project, page: int = 1) -> list[Work]:
     """One page, in the order of arrival."""
     in_order = recruited_members(project).order_by(participants.c.arrived_at, participants.c.id)
-    named = in_order.add_columns(participants.c.token_start, participants.c.prolific_id, participants.c.study_id)
+    named = in_order.add_columns(*participants.c["token_start", "prolific_id", "study_id", "ran_out"])
     listed = db.execute(named.offset((page - 1) * PAGE).limit(PAGE)).all()
     recruited = [row[0] for row in listed]
     played = matches_played(db, recruited)
@@ -42,8 +44,8 @@ def list_work(db: Connection, project: Project, page: int = 1) -> list[Work]:
     ).group_by(steps.c.member_id)
     effort = {member: (answers, seconds / 60) for member, answers, seconds in db.execute(totals)}
     return [
-        Work(start, prolific_id, study, pseudonym(member), played.get(member, 0), *effort.get(member, (0, 0)))
-        for member, start, prolific_id, study in listed
+        Work(start, prolific_id, study, ran_out, pseudonym(member), played.get(member, 0), *effort.get(member, (0, 0)))
+        for member, start, prolific_id, study, ran_out in listed
     ]
 
 
@@ -60,6 +62,12 @@ def matches_played(db: Connection, member_ids: Select[int] | Sequence[int]) -> d
     return dict(db.execute(query.group_by(seats.c.member_id)).all())
 
 
+def note_ran_out(db: Connection, member_id: int) -> None:
+    """Reads first, since most players are no participants and should not wait to write."""
+    theirs = select(participants.c.id).join(members, _SAME).where(members.c.id == member_id, ~participants.c.ran_out)
+    if (number := db.scalar(theirs)) is not None:
+        db.execute(update(participants).where(participants.c.id == number).values(ran_out=True))
+
+
 def recruited_members(project: Project) -> Select[int]:
-    same = (participants.c.player_id == members.c.player_id) & (participants.c.project_id == members.c.project_id)
-    return select(members.c.id).join_from(members, participants, same).where(members.c.project_id == project.id)
+    return select(members.c.id).join_from(members, participants, _SAME).where(members.c.project_id == project.id)

@@ -11,6 +11,7 @@ from sqlalchemy.exc import IntegrityError, SQLAlchemyError
 from game.rows import daily_match
 from matchmaking.known import DAY
 from matchmaking.lobby import Sitter
+from server.participants import note_ran_out
 from server.play.referee import Referee
 from server.play.seating import Seating
 from server.play.sessions import Session
@@ -48,7 +49,7 @@ class Usher:
         await self.attend([session], start(), may_run_out=False)
 
     async def start(self, sitters: Sequence[Sitter]) -> None:
-        """Does nothing for players who have no texts left, and nothing alone for another worker's."""
+        """Deals nothing to players who have no texts left, and nothing alone for another worker's."""
         ours = [each for each in sitters if isinstance(each, Session)]
         if deal := await self._seating.match(sitters):
             await self._referee.start(deal)
@@ -59,6 +60,8 @@ class Usher:
             # Each may still have texts that the other has seen.
             for session in ours:
                 await self.start([session])
+        else:
+            await self._database.run(note_ran_out, sitters[0].seat.member_id)
 
     async def attend(self, sessions: Sequence[Session], start: Awaitable[None], *, may_run_out: bool = True) -> None:
         member_ids = [session.seat.member_id for session in sessions]

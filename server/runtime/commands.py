@@ -24,7 +24,7 @@ async def run_command(settings: Settings, arguments: Sequence[str], cwd: Path | 
     url = connect(settings.database_url).url
     if url.get_backend_name() == "sqlite":
         url = url.set(database=str(Path(url.database or "").resolve()))
-    env = os.environ | {"DATABASE_URL": url.render_as_string(hide_password=False), "BYNAME_URL": settings.link("")}
+    env = os.environ | {"DATABASE_URL": url.render_as_string(hide_password=False)}
     pipe = asyncio.subprocess.PIPE
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-m", "server.cli", *arguments),

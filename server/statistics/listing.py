@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, case, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, case, func, or_, select
 
-from server.labelling.disputes import stalled_texts
+from server.labelling.disputes import shown_status, stalled_texts
 from store.tables import texts
 
 PAGE = 50
@@ -44,10 +44,9 @@ def list_texts(db: Connection, project_id: int, asked: Asked) -> Listing:
     if not groups:
         return Listing([], False, {})
     counts = {group[0]: group[1] for group in groups}
-    status: ColumnElement[str] = t.status
     if stalled := stalled_texts(db, project_id):
         counts |= {"open": counts["open"] - len(stalled), "disputed": counts.get("disputed", 0) + len(stalled)}
-        status = case((t.id.in_(bindparam("stalled", list(stalled), literal_execute=True)), "disputed"), else_=t.status)
+    status = shown_status(stalled)
     first, last = min(group[2] for group in groups), max(group[3] for group in groups)
     # The sum keeps SQLite from jumping about by an index, which is several times slower than reading rows in order.
     scan = [t.id.between(first, last), t.project_id + 0 == project_id]

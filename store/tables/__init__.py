@@ -12,7 +12,7 @@ from store.tables.labelling_tables import head, models, stale
 from store.tables.moderation_tables import appeals, cases, reports, rulings
 from store.tables.participant_tables import participants, studies
 from store.tables.play_tables import amends, dailies, grades, matches, moves, payouts, seats
-from store.tables.projects_tables import projects, texts
+from store.tables.projects_tables import projects, serving, texts
 from store.tables.tagging_tables import guesses, lessons, tagging
 from store.tables.token_tables import api_tokens
 
@@ -46,6 +46,7 @@ __all__ = [
     "roles",
     "rulings",
     "seats",
+    "serving",
     "signins",
     "stale",
     "studies",

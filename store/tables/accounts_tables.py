@@ -47,7 +47,7 @@ roles = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     owner("player_id", "players.id", index=True),
-    owner("project_id", "projects.id", nullable=True),  # none for an admin
+    owner("project_id", "projects.id", nullable=True),  # none for an admin, or a researcher between projects
     required("role", Words),
 )
 

@@ -1,6 +1,6 @@
 """Players whom a researcher has recruited. No export reads these tables."""
 
-from sqlalchemy import Column, Double, Integer, Table, UniqueConstraint
+from sqlalchemy import Boolean, Column, Double, Integer, Table, UniqueConstraint, false
 
 from store.columns import RowId, Words
 from store.tables.base import metadata, owner, required
@@ -18,6 +18,7 @@ participants = Table(
     Column("study_id", Words),
     Column("session_id", Words),
     Column("arrived_at", Double),
+    required("ran_out", Boolean, server_default=false()),  # asked for a match when no text was left for them
     UniqueConstraint("project_id", "prolific_id"),
     sqlite_autoincrement=True,
 )

@@ -30,6 +30,7 @@ texts = Table(
     Column("reply_to", Words),
     Column("meta", LargeBinary),
     Column("given", LargeBinary),  # the file's mentions: reference labels or hints
+    required("adjudicated", Boolean, server_default=false()),  # `given` was written at the desk
     required("status", Words),
     required("draw", BigInteger),  # its place in the seeded random order
     required("blind", Boolean),
@@ -60,3 +61,6 @@ texts = Table(
     partial("project_id", "seconds", "id", "status", where="seconds IS NOT NULL"),
     sqlite_autoincrement=True,
 )
+
+# At most one row: the server that started last, for the links that commands print.
+serving = Table("serving", metadata, required("address", Words), required("pid", Integer))

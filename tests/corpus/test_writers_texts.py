@@ -77,3 +77,9 @@ def test_conll_keeps_mentions_words_and_types(tmp_path_factory, texts):
         return text.id, "".join(text.text.split()), mentions
 
     assert list(map(kept, read_back(tmp_path_factory.getbasetemp(), "conll", texts))) == list(map(kept, texts))
+
+
+def test_spacy_keeps_links(tmp_path):
+    mentions = [Mention(0, 1, "A", "Ada Lovelace"), Mention(2, 3, "B", wikidata="Q60"), Mention(4, 5, "C")]
+    [text] = read_back(tmp_path, "spacy", [Text("1", "a b c", mentions=mentions)])
+    assert text.mentions == mentions

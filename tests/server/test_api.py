@@ -5,7 +5,10 @@ import aiohttp
 import pytest
 
 from server.api.calls import blueprint
+from server.dataset.importing import import_texts
 from store import accounts
+from tests.players import Crowd, mark
+from tests.site import as_texts
 
 REFERENCE = "".join(
     json.dumps({"id": n, "text": "Go Hoosiers", "mentions": [{"start": 3, "end": 11, "type": "ORG", "entity": name}]})
@@ -39,7 +42,8 @@ async def get(script, path, **query):
 async def test_a_script_imports_pages_exports_tags_and_looks_up(desk):
     _, script, _ = desk
     imported = await script.post("/api/import?reference=true", data=REFERENCE + " " * 100_000)
-    assert await imported.json() == {"to_play": 0, "reference": 5, "known": 0, "skipped": 0, "remarks": []}
+    counts = {"to_play": 0, "reference": 5, "known": 0, "skipped": 0}
+    assert await imported.json() == counts | {"player_hours": 0, "remarks": []}
 
     first = await get(script, "/api/texts", limit=3)
     second = await get(script, "/api/texts", limit=3, after=first["next"])
@@ -55,6 +59,18 @@ async def test_a_script_imports_pages_exports_tags_and_looks_up(desk):
     tagged = await (await script.post("/api/tag", data='{"text": "Tickets for the Hoosiers"}')).json(content_type=None)
     assert [(mention["start"], mention["end"]) for mention in tagged["mentions"]] == [(16, 24)]
     assert (await script.get("/api/statistics")).status == 200
+
+
+async def test_a_text_that_every_player_has_seen_is_disputed_as_in_exports(any_site, desk):
+    _, script, project = desk
+    import_texts(any_site.engine, project, as_texts(["See the Bard", "Unseen"]))
+    crowd = Crowd(any_site.engine, project)
+    crowd.mark("t0", mark("See the Bard", "Bard"))
+    crowd.mark("t0")
+    exported = [json.loads(line) for line in (await (await script.get("/api/export")).text()).splitlines()]
+    assert [text["status"] for text in exported] == ["disputed"]
+    assert (await get(script, "/api/texts", status="disputed"))["texts"] == exported
+    assert [text["id"] for text in (await get(script, "/api/texts", status="open"))["texts"]] == ["t1"]
 
 
 async def test_mistakes_are_refused_with_their_cause(desk):

@@ -1,4 +1,5 @@
 import asyncio
+import codecs
 import html
 import json
 import re
@@ -8,10 +9,11 @@ import pytest
 from yarl import URL
 
 from game.messages import Leave
+from server.runtime.addresses import announce
 from server.simulation.client import Refused
 from store import accounts
 from store.projects import find_project
-from tests.players import Tab, mark
+from tests.players import Tab, mark, play_out
 
 CSV = "id,text\na,Ada met Bob\nb,<script>Cy</script> left\n"
 HOSTILE = '--help "<b>é/..;'
@@ -50,6 +52,11 @@ def cookie_of(site, visitor):
 
 async def upload(visitor, desk, name, content):
     return (await (await visitor.put(f"{desk}/uploads", params={"name": name}, data=content)).json())["address"]
+
+
+def on_disk(site, content):
+    (path := site.folder / "saved.csv").write_bytes(content)
+    return path
 
 
 async def last_line(request):
@@ -96,7 +103,8 @@ async def test_a_project_with_a_hostile_name_is_made_filled_exported_and_deleted
 
     export = await me.get(f"{desk}/export/download?scope=all&format=csv")
     assert export.content_disposition.filename == "help-b-é-all.csv"
-    assert "Ada met Bob" in await export.text()
+    assert (content := await export.read()).startswith(codecs.BOM_UTF8 + b"id,text")
+    assert "2 were there" in site.run("import", on_disk(site, content), f"--project={HOSTILE}").stderr
     assert "Ada" not in await said(me.get(f"{desk}/export/download?scope=all&no-text"))
     assert (await me.get(f"{desk}/export/download?scope=all&card")).content_type == "text/markdown"
     refused = await me.get(f"{desk}/export/download?scope=answers&format=conll")
@@ -110,6 +118,39 @@ async def test_a_project_with_a_hostile_name_is_made_filled_exported_and_deleted
     await me.post(f"{desk}/delete", data={"name": HOSTILE})
     assert find_project(site.engine, None).id == first.id
     assert not list((site.folder / "tmp").glob("byname-*"))
+
+
+async def test_a_researcher_who_deletes_their_last_project_can_make_another_and_gains_nothing_else(site, browser):
+    mine, other = site.project(["A post"]), site.project(["A post"], name="other", participants_only=True)
+    site.serve()
+    me, admin = browser("researcher", mine), browser("admin")
+    assert "New project" in await said(me.post(f"/desk/{mine.id}/delete", data={"name": "main"}))
+    closed = (f"/desk/{other.id}/", f"/moderation/{other.id}/", f"/kb/{other.id}/", f"/p/{other.key}", "/admin")
+    assert [(await me.get(path)).status for path in closed] == [404, 404, 404, 403, 404]
+    for path in ("/", "/desk", "/moderation"):
+        page = await me.get(path, allow_redirects=False)
+        assert page.status == 200
+        assert not re.search(f">other<|{other.key}", await page.text())
+    assert "Without a project" in await said(admin.get("/admin"))
+    assert (await me.post("/desk", data={"name": "next"})).url.path.endswith("/import")
+    assert "Without a project" not in await said(admin.get("/admin"))
+
+
+async def test_links_name_the_address_at_which_others_reach_the_server(site, browser):
+    project = site.project(["A post"])
+    site.serve()
+    me, page, file = browser("admin"), f"/desk/{project.id}/settings", on_disk(site, CSV.encode())
+    link = site.url(f"/p/{project.key}")
+    assert link in site.run("import", file).stderr
+    assert link in await said(me.get(page))
+    assert f"http://lab.example/p/{project.key}" in await said(me.get(page, headers={"Host": "lab.example"}))
+    # As `serve --host 0.0.0.0` does.
+    with site.engine.begin() as db:
+        announce(db, "http://192.0.2.7:8000")
+    assert f"http://192.0.2.7:8000/p/{project.key}" in await said(me.get(page))
+    site.server.stop()
+    site.serve().stop()
+    assert "http://127.0.0.1:8000/p/" in site.run("import", file).stderr
 
 
 async def test_an_upload_names_no_server_path_and_does_not_outlive_the_server(site, browser):
@@ -139,6 +180,7 @@ async def test_settings_are_saved_or_refused_whole_and_the_link_is_renewed(site,
     form = [("types", "PERSON\r\n\r\n</textarea>"), ("guidelines", "A\r\nB\r\n\r\nC"), ("notice", "One\r\nTwo")]
     form += [("public", "false"), ("public", "true"), ("paused", "false"), ("blind_share", ".5"), ("seed", "7")]
     assert "&lt;/textarea&gt;" in await said(me.post(f"{desk}/settings", data=form))
+    assert "posts and notes that they quote" in await said(me.get(f"{desk}/settings"))
     saved = find_project(site.engine, None)
     assert (saved.public, saved.settings.blind_share, saved.settings.seed) == (True, 0.5, 0)
     assert (saved.settings.types, saved.settings.guidelines) == (("PERSON", "</textarea>"), ("A\nB", "C"))
@@ -210,6 +252,13 @@ async def test_a_prolific_participant_resumes_and_earns_the_code_by_playing(site
     assert re.search(f"{PID}.*Earned", await said(me.get(page)), re.DOTALL)
     for options in (["--all"], ["--answers"], ["--card"]):
         assert not re.search(f"{PID}|C0DE1234", site.run("export", *options).stdout)
+
+    await me.post(f"{page}/prolific", data={"code": "C0DE1234", "matches": "9"})
+    assert "C0DE1234" not in await said(first.get(link))
+    while (await tab.play()).state != "exhausted":
+        await play_out(tab)
+    assert "C0DE1234" in await said(first.get(f"/p/{project.key}/standing"))
+    assert re.search(f'Earned .ran out.*value="{PID}"', await said(me.get(page)), re.DOTALL)
 
     await first.post("/account", data={"name": "Night Owl", "password": "correct horse"})
     assert (await browser().post(link)).status == 403

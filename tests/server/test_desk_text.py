@@ -188,6 +188,22 @@ async def test_untouched_labels_keep_their_offsets(site, desk_of):
     assert found == ["London", "Paris", "@nasa", "Ann"]
 
 
+async def test_a_file_replaces_a_files_reference_labels_but_not_a_researchers(site, desk_of):
+    project = site.project([])
+    import_texts(site.engine, project, [Text(f"t{n}", POST, mentions=[]) for n in range(2)], reference=True)
+    desk = desk_of(site, project)
+    await desk.rule("t0", marks=[{"first": 11, "last": 11, "type": "PERSON"}])
+    rows = ({"id": f"t{n}", "text": POST, "mentions": [{"start": 11, "end": 20, "type": "LOCATION"}]} for n in range(2))
+    (site.folder / "gold.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    said = site.run("import", "gold.jsonl", "--reference").stderr
+    assert "Replaced the earlier reference labels of 1 text." in said
+    assert "Kept the labels of 1 text" in said
+    assert [text["mentions"][0]["type"] for text in site.export()] == ["PERSON", "LOCATION"]
+    await desk.withdraw("t0")
+    assert "Kept" not in site.run("import", "gold.jsonl", "--reference").stderr
+    assert [text["mentions"][0]["type"] for text in site.export()] == ["LOCATION", "LOCATION"]
+
+
 async def test_accepted_links_enter_the_kb_once_and_withdrawing_restores_the_players_labels(site, desk_of):
     project = site.project([POST, "Will again"])
     crowd = Crowd(site.engine, project)

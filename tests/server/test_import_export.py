@@ -2,10 +2,12 @@ import json
 import time
 
 import pytest
+from sqlalchemy import select
 
 from server.labelling.batches import Labeller
 from server.labelling.refit import projects_due, refit
 from store.projects import find_project
+from store.tables import texts
 from tests.players import Crowd, mark
 
 ROWS = [
@@ -124,3 +126,13 @@ def test_settings_are_changed_by_name_and_checked(site):
     for change, cause in (("rounds=0", "rounds"), ("colour=red", "no setting 'colour'"), ("tagger=best", "'best'")):
         assert cause in site.run("project", change, "seed=7", check=False).stderr
     assert json.loads(site.run("project").stdout) == shown
+
+
+def test_settings_can_come_before_the_first_import_which_draws_by_them(site):
+    assert site.run("project", "blind_share=2", check=False).returncode == 1
+    assert find_project(site.engine, None) is None
+    assert "no texts yet" in site.run("project", "blind_share=1").stderr
+    site.run("import", write(site, ({"text": f"post {number}"} for number in range(20))))
+    with site.engine.connect() as db:
+        assert db.scalars(select(texts.c.blind)).all() == [True] * 20
+    assert "not the 20 texts here already" in site.run("project", "blind_share=0").stderr

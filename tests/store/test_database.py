@@ -1,14 +1,16 @@
 import asyncio
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
 from sqlalchemy import event, func, insert, select, text
 from sqlalchemy.exc import IntegrityError
 
 from corpus.errors import Refusal
-from store.database import connect, open_database
-from store.tables import metadata, players
+from store.database import MIGRATIONS, connect, open_database
+from store.tables import metadata, players, texts
 from store.writer import Writer
 
 ADD = insert(players)
@@ -56,3 +58,16 @@ async def test_a_conflict_fails_all_of_its_own_writes_and_no_others(engine):
     with engine.connect() as db:
         assert set(db.scalars(select(players.c.login))) == {"a", "c"}
     await writer.close()
+
+
+def test_a_database_of_the_first_version_is_upgraded_with_its_texts(tmp_path):
+    url = f"sqlite:///{tmp_path}/old.db"
+    with connect(url).begin() as db:
+        config = Config(attributes={"connection": db})
+        config.set_main_option("script_location", str(MIGRATIONS))
+        command.upgrade(config, "0001")
+        db.execute(text("INSERT INTO projects VALUES (1, 'main', 'key', 'salt', 0, '{}', 0, 0, 0)"))
+        columns = "project_id, source_id, body, status, draw, blind, reserved"
+        db.execute(text(f"INSERT INTO texts ({columns}) VALUES (1, 't0', 'A post', 'open', 0, 0, 0)"))
+    with open_database(url).connect() as db:
+        assert db.execute(select(texts.c.body, texts.c.adjudicated)).all() == [("A post", False)]

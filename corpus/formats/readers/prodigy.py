@@ -9,6 +9,7 @@ from corpus.formats.native import parse_text
 from corpus.formats.readers.offsets import span_of
 from corpus.formats.readers.source import Row, Source
 from corpus.records import Mention, Text
+from corpus.wikidata import wikidata_id
 
 # `ents` is spaCy's name for them.
 KEYS = ("spans", "ents")
@@ -24,6 +25,8 @@ class _Span(Struct):
     entity_id: str | None = None
     wikidata: str | None = None
     score: float | None = None
+    # spaCy's link: any string, or a number.
+    kb_id: str | int | None = None
 
 
 def recognises(source: Source) -> bool:
@@ -64,4 +67,7 @@ def parse(row: Row) -> Text:
 def _mention(text: str, span: _Span) -> Mention:
     if not (found := span_of(text, span.start, span.end, span.text)):
         raise Refusal(f"the span [{span.start}, {span.end}) does not hold its words {span.text!r}; mend its offsets")
-    return Mention(*found, span.label, span.entity, span.entity_id, span.wikidata, span.score)
+    link = None if span.kb_id in (None, "", "NIL") else str(span.kb_id)
+    wikidata = wikidata_id(link) if link else None
+    entity = span.entity or (None if wikidata else link)
+    return Mention(*found, span.label, entity, span.entity_id, span.wikidata or wikidata, span.score)

@@ -2,6 +2,7 @@
 
 import { button, el } from "../../dom.js";
 import { project } from "../project.js";
+import { completionCard } from "./completion.js";
 import { homeButton, mainButton, places } from "./ways.js";
 
 /** @import { Child } from "../../dom.js" */
@@ -25,11 +26,13 @@ export function connectingScreen() {
 
 /** @param {Session} session */
 export function exhaustedScreen(session) {
+  const daily = mainButton("Today’s daily set", () => session.play({ daily: true }));
   return pause(
     "🏁",
     "You’ve played every post",
     "Thank you! There is nothing new for you just now. Pending points keep arriving as others agree with you.",
-    mainButton("Today’s daily set", () => session.play({ daily: true })),
+    completionCard(daily),
+    daily,
     el(
       "div",
       { class: "actions" },
