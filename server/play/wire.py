@@ -1,5 +1,7 @@
 """The web server's WebSocket, with fewer system calls: they are most of what a frame costs."""
 
+from typing import cast
+
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.http11 import Request
 from websockets.protocol import State
@@ -30,7 +32,7 @@ class Wire(WebSocketsSansIOProtocol):
         """Its headers are a tenth of a socket's memory."""
         self.request.headers.clear()
         self.response.headers.clear()
-        self.scope["headers"].clear()
+        cast(list[object], self.scope["headers"]).clear()
 
     def put(self, text: bytes) -> None:
         """Never waits, so that a slow reader holds up nobody else. One turn of the loop makes one write."""
