@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, select, update
 
-from store.database import upsert
-from store.tables import head, stale
+from store.database import chunks, upsert
+from store.tables import head, stale, texts
 
 _HEAD = select(head.c.revision, head.c.last_move)
 
@@ -31,6 +31,7 @@ def claim_revision(db: Connection, seen: int, last_move: int) -> bool:
 
 
 def mark_stale(db: Connection, text_ids: Iterable[int]) -> None:
-    """Queues texts to be labelled again. The transaction must have taken a revision."""
-    if rows := [{"text_id": text_id} for text_id in text_ids]:
-        db.execute(upsert(db, stale).on_conflict_do_nothing(), rows)
+    """Queues texts to be labelled again, unless they are deleted. The transaction must have taken a revision."""
+    for ids in chunks(text_ids):
+        still_there = select(texts.c.id).where(texts.c.id.in_(ids))
+        db.execute(upsert(db, stale).from_select(["text_id"], still_there).on_conflict_do_nothing())

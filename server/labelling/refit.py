@@ -92,9 +92,7 @@ def _fit(engine: Engine, project_id: int, since_cpu: float | None = None, *, rou
         save = upsert(db, models).values(project_id=project_id, cpu_seconds=cpu_seconds, **row)
         total = {"cpu_seconds": models.c.cpu_seconds + cpu_seconds}
         db.execute(save.on_conflict_do_update(index_elements=["project_id"], set_=row | total))
-        # Some may have been deleted since.
-        still_there = (id for ids in chunks(urgent) for id in db.scalars(select(texts.c.id).where(texts.c.id.in_(ids))))
-        mark_stale(db, still_there if lazy else db.scalars(labelled).all())
+        mark_stale(db, urgent if lazy else db.scalars(labelled).all())
 
 
 def bring_up_to_date(engine: Engine, project_id: int) -> None:

@@ -1,6 +1,7 @@
 import time
 
 import pytest
+from sqlalchemy import delete
 
 from corpus.errors import Refusal
 from corpus.records import Entity
@@ -11,6 +12,7 @@ from kb.importing import import_entities
 from kb.search import search
 from matchmaking.pairs import Pairs
 from server.dataset.exporting import export_answers, export_texts
+from store.tables import texts
 from tests.players import Crowd, mark
 
 POSTS = ["Hot day in the Valley of the Sun", "Landed at last in PHX", "Back to PHX again"]
@@ -96,6 +98,16 @@ def test_imported_aliases_go_with_a_merge_and_come_back(crowd):
     assert found(crowd, "mill city") == found(crowd, "pumpkinville") == ["Phoenix, Arizona"]
     do(crowd, curation.split, "old")
     assert found(crowd, "mill city") == ["Pumpkinville"]
+
+
+def test_an_entity_can_be_restored_after_one_of_its_texts_was_deleted(crowd):
+    import_entities(crowd.engine, crowd.project.id, [Entity("Sky Harbor", "LOCATION", "airport")])
+    do(crowd, curation.merge, links(crowd)[1][1], "airport")
+    do(crowd, curation.delete, "airport")
+    with crowd.engine.begin() as db:
+        db.execute(delete(texts).where(texts.c.source_id == "t1"))
+    do(crowd, curation.restore, "airport")
+    assert found(crowd, "sky harbor") == ["Sky Harbor"]
 
 
 def test_a_rename_keeps_the_id_and_a_deletion_drops_only_the_link(crowd):
