@@ -1,7 +1,7 @@
 """Deleting texts, with every quotation of them and every note on them, and deleting projects. These block."""
 
 import time
-from collections.abc import Collection, Set
+from collections.abc import Collection, Iterable, Set
 
 import msgspec
 from msgspec.structs import replace
@@ -18,6 +18,9 @@ from store.projects import Project, project_by_id, save_settings
 from store.revisions import next_revision
 from store.tables import aliases, evidence, matches, projects, texts
 
+# Running servers look for changes five times a second.
+_NOTICE_SECONDS = 1
+
 
 def delete_texts(engine: Engine, project: Project, source_ids: Collection[str]) -> int:
     """Returns how many there were. Their answers go with them, and so do aliases that rested on those."""
@@ -26,9 +29,13 @@ def delete_texts(engine: Engine, project: Project, source_ids: Collection[str]) 
     with engine.connect() as db:
         for ids in chunks(source_ids):
             found.update(db.execute(query.where(texts.c.source_id.in_(ids))).all())
+    if not found:
+        return 0
+    _take_out_of_play(engine, project, found)
+    with engine.connect() as db:
         bodies = {body.strip() for body in found.values()}
         deals = select(matches.c.deal).where(matches.c.project_id == project.id)
-        stored = db.execution_options(yield_per=200).scalars(deals) if found else ()
+        stored = db.execution_options(yield_per=200).scalars(deals)
         quoting = [deal.id for deal in map(DEAL.decode, stored) if _quotes(deal, bodies)]
     for match_ids in chunks(quoting, 100):
         with engine.begin() as db:
@@ -53,6 +60,16 @@ def delete_project(engine: Engine, project: Project) -> None:
     with engine.begin() as db:
         next_revision(db)
         db.execute(delete(projects).where(projects.c.id == project.id))
+
+
+def _take_out_of_play(engine: Engine, project: Project, text_ids: Iterable[int]) -> None:
+    """A match that was dealt one of them too late to be erased would keep its words, and could never be left."""
+    with engine.begin() as db:
+        next_revision(db)
+        for ids in chunks(text_ids):
+            db.execute(update(texts).where(texts.c.id.in_(ids)).values(held=True))
+        save_settings(db, project.id, project_by_id(db, project.id).settings)
+    time.sleep(_NOTICE_SECONDS)
 
 
 def _quotes(deal: Deal, bodies: Set[str]) -> bool:

@@ -6,8 +6,10 @@ from sqlalchemy import select
 from corpus.records import Text
 from game.messages import Play
 from kb.search import search
+from matchmaking.dealer import Pick
+from server.dataset import deleting
 from server.simulation.client import Disconnected
-from store.tables import metadata
+from store.tables import metadata, seats
 from tests.players import Crowd, Tab, mark
 
 SECRET = "Zyzzyva told the Bard all about it"
@@ -30,6 +32,21 @@ def test_a_deleted_text_leaves_no_quotation_or_note_and_takes_only_its_own_suppo
     assert holds(any_site.engine, "yzzyva") == set()
     assert search(crowd.catalog(), "swan") == []
     assert [(text["id"], len(text["mentions"])) for text in any_site.export("--all")] == [("b", 1)]
+
+
+def test_a_text_leaves_play_before_its_matches_are_sought_so_that_none_is_dealt_too_late(site, monkeypatch):
+    crowd = Crowd(site.engine, site.project([SECRET]))
+    stock, late = crowd.stock("t0"), []
+
+    def deal_before_hearing(seconds):
+        assert crowd.stock("t0") is None
+        late.append(crowd.deal(Pick(stock), [crowd.seat()]))
+
+    monkeypatch.setattr(deleting.time, "sleep", deal_before_hearing)
+    assert deleting.delete_texts(site.engine, crowd.project, ["t0"]) == len(late) == 1
+    assert holds(site.engine, "yzzyva") == set()
+    with site.engine.connect() as db:
+        assert db.scalar(select(seats.c.ended_at))
 
 
 async def test_a_running_game_follows_a_deletion_a_pause_and_the_end_of_its_project(any_site):
