@@ -13,16 +13,20 @@ class Change(Struct):
     words: str
     type: str
     entity: str | None
+    # The type and link that the same words would get instead.
+    becomes: tuple[str, str] | None = None
 
 
 class Effect(Struct):
     answers: int = 0
     texts: int = 0
-    # The first MOST_CHANGES of `lost` and of `gained`. A label whose type or link changes is in both.
+    # The first MOST_CHANGES of `lost`, `gained` and `changed`.
     labels_lost: list[Change] = []
     labels_gained: list[Change] = []
+    labels_changed: list[Change] = []
     lost: int = 0
     gained: int = 0
+    changed: int = 0
     # Finished texts that go back into play.
     reopened: int = 0
     # Each a wording and its entity's name.

@@ -20,6 +20,10 @@ from store.members import with_twin
 from store.projects import Project
 from store.tables import entities, members, moves, texts
 
+Span = tuple[int, int]
+# Each label's type and entity.
+Readings = dict[Span, tuple[str, str]]
+
 
 def work_out_effect(db: Connection, project: Project, member_id: int) -> Effect:
     person = set(with_twin(db, member_id))
@@ -53,21 +57,24 @@ def _compare_labels(db: Connection, dossiers: list[Dossier], rows: list[dict[str
                 continue
             row = new[dossier.text_id]
             before, after = (_readings(dossier, labels) for labels in (old[dossier.text_id], row["labels"]))
-            effect.lost += _list_changes(dossier, before - after, effect.labels_lost)
-            effect.gained += _list_changes(dossier, after - before, effect.labels_gained)
+            changed = {span for span in before.keys() & after.keys() if before[span] != after[span]}
+            effect.lost += _list_changes(dossier, before.keys() - after.keys(), before, {}, effect.labels_lost)
+            effect.gained += _list_changes(dossier, after.keys() - before.keys(), after, {}, effect.labels_gained)
+            effect.changed += _list_changes(dossier, changed, before, after, effect.labels_changed)
             effect.reopened += dossier.status == "finished" and row.get("status") == "open"
 
 
-def _readings(dossier: Dossier, labels: bytes | None) -> set[tuple[int, int, str, str]]:
+def _readings(dossier: Dossier, labels: bytes | None) -> Readings:
     mentions = dossier.redirects.mentions(MENTIONS.decode(labels or b"[]"))
-    return {(each.start, each.end, each.type, each.entity or "") for each in mentions}
+    return {(each.start, each.end): (each.type, each.entity or "") for each in mentions}
 
 
-def _list_changes(dossier: Dossier, readings: Set[tuple[int, int, str, str]], listed: list[Change]) -> int:
+def _list_changes(dossier: Dossier, spans: Set[Span], shown: Readings, instead: Readings, listed: list[Change]) -> int:
     text = dossier.case.text
-    for start, end, type, entity in sorted(readings)[: MOST_CHANGES - len(listed)]:
-        listed.append(Change(dossier.text_id, text, text[start:end], type, entity or None))
-    return len(readings)
+    for span in sorted(spans)[: MOST_CHANGES - len(listed)]:
+        type, entity = shown[span]
+        listed.append(Change(dossier.text_id, text, text[slice(*span)], type, entity or None, instead.get(span)))
+    return len(spans)
 
 
 def _compare_pairs(

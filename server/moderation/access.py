@@ -24,7 +24,7 @@ _SIGNS = {
     "checks": "Failed checks",
     "decoys": "Accepted decoys",
     "speed": "Too fast",
-    "constant": "Constant answers",
+    "constant": "Mechanical answers",
     "kappa": "Low agreement",
     "ring": "Ring",
     "address": "Shared address",

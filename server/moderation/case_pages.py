@@ -11,6 +11,7 @@ from corpus.errors import Refusal
 from server import exclusion
 from server.moderation import queue, rulings
 from server.moderation.access import PREFIX, Id, address, render, viewer_of
+from server.moderation.actions import on_offer
 from server.moderation.casefile import read_casefile
 from server.moderation.queue import Case, Viewer
 from server.web.context import services
@@ -41,6 +42,8 @@ class Verdict(Struct):
     reason: Reason
     # Go on to the next case.
     onward: Flag = None
+    # As well as the action.
+    ban: Flag = None
 
 
 class Reversal(Struct):
@@ -121,15 +124,22 @@ async def preview(project: Project, player: Player, case_id: int) -> ResponseRet
         effect = await exclusion.preview(services().settings, services().database.engine, project, case.member_id)
     except Refusal as refusal:
         return await _refused(project, player, case_id, refusal)
-    return await render("exclusion", project, viewer, case=case, effect=effect)
+    offers = await services().database.run(on_offer, case)
+    return await render("exclusion", project, viewer, case=case, effect=effect, offers=offers)
 
 
 @blueprint.post(f"{_CASE}/rule")
 @guarded("staff", WRITES)
 async def rule(project: Project, player: Player, case_id: int, given: Verdict) -> ResponseReturnValue:
     viewer, database = await viewer_of(project, player), services().database
+
+    def make(db: Connection) -> None:
+        rulings.rule(db, viewer, case_id, given.version, given.action, given.reason)
+        if given.ban is not None:
+            rulings.rule(db, viewer, case_id, given.version + 1, "ban", given.reason)
+
     try:
-        await database.run(rulings.rule, viewer, case_id, given.version, given.action, given.reason)
+        await database.run(make)
     except Refusal as refusal:
         return await _refused(project, player, case_id, refusal, given)
     await services().sockets.library(project.id)

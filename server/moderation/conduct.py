@@ -73,8 +73,9 @@ def read_conduct(db: Connection, viewer: Viewer, member_id: int) -> Conduct:
     # Half are the most telling, and half simply the latest, so that the page is not only the prosecution's.
     telling = sorted(latest, key=lambda each: (not each[0].checks_failed, not _is_wrong(each[0])))[: _SHOWN // 2]
     shown = [*telling, *(each for each in latest if each not in telling)][:_SHOWN]
+    counted = moves.c.text_id.is_not(None) | moves.c.duplicate_id.is_not(None)
     return Conduct(
-        answers=db.scalar(select(func.count()).where(*answered)) or 0,
+        answers=db.scalar(select(func.count()).where(*answered, counted)) or 0,
         comparisons=[_compare(row, answer, viewer) for row, answer in shown],
         pace=_pace([answer for _, answer in latest], _others_answers(db, viewer.project_id, member_id)),
         partners=_partners(db, viewer, member_id),

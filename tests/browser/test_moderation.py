@@ -6,8 +6,9 @@ from playwright.async_api import expect
 from game.deal import Seat
 from scoring.cheating.signs import Sign
 from server.simulation.client import Disconnected, Refused
+from store.tables import members
 from tests.browser.visitor import PHONE
-from tests.moderation import accuse, sign_in
+from tests.moderation import accuse, row_of, sign_in
 from tests.players import Crowd, Tab, mark
 
 POST = "Monday in the Big Apple with Jordan"
@@ -88,3 +89,13 @@ async def test_a_case_is_worked_from_the_queue_to_a_ban_and_its_reversal(site, v
     await player.sees(".appeal", "Your appeal succeeded")
     await player.examine("moderation-lifted")
     await (await Tab(site, project, cookie).open()).client.close()
+
+    await follow("Queue")
+    await moderator.press("Take the next case")
+    await page.get_by_role("link", name="Exclude their answers").click(timeout=120_000)
+    await page.get_by_label("Ban them too").check()
+    await page.get_by_role("combobox", name="Reason").fill("A shared code")
+    await moderator.press("Exclude and go on")
+    await page.get_by_role("heading", name="Queue", exact=True).wait_for()
+    bob = row_of(site, members, ring[1])
+    assert (bob.excluded, bob.banned) == (True, True)

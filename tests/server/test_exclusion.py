@@ -166,6 +166,8 @@ async def test_the_preview_changes_nothing_and_foretells_what_happens(any_site):
     assert effect.reopened > 0
     assert effect.partners == len({row[0] for row in ledger() - paid} - {cheat.member_id}) > 0
     lost, gained = ({(c.text, c.words, c.type) for c in each} for each in (effect.labels_lost, effect.labels_gained))
+    lost |= {(c.text, c.words, c.type) for c in effect.labels_changed}
+    gained |= {(c.text, c.words, c.becomes[0]) for c in effect.labels_changed}
     assert (labelled - lost) | gained == game.readings()
     with pytest.raises(Refusal, match="no such player"):
         await preview(settings, game.engine, game.project, 999)
