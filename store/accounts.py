@@ -14,7 +14,7 @@ from corpus.errors import Refusal
 from corpus.names import key
 from corpus.screening import is_offensive
 from store.database import chunks, upsert
-from store.tables import barred_names, invitations, members, players, roles, signins
+from store.tables import api_tokens, barred_names, invitations, members, players, roles, signins
 
 Role = Literal["researcher", "moderator", "admin"]
 
@@ -94,7 +94,7 @@ def bar_name(db: Connection, name: str) -> None:
 
 
 def change_password(db: Connection, player: Player, password_hash: str) -> str:
-    """Ends every sign-in and link, since any may be a thief's. Returns the token of a new sign-in."""
+    """Ends every sign-in, API token and link, since any may be a thief's. Returns the token of a new sign-in."""
     if not _replace_password(db, player, password_hash):
         raise Refusal("This account has just been changed elsewhere. Sign in again.")
     sign_out_everywhere(db, player)
@@ -138,7 +138,9 @@ def sign_out(db: Connection, token: str) -> None:
 
 
 def sign_out_everywhere(db: Connection, player: Player) -> None:
-    db.execute(delete(signins).where(signins.c.player_id == player.id))
+    """API tokens end too, since whoever stole a sign-in could have made one."""
+    for table in (signins, api_tokens):
+        db.execute(delete(table).where(table.c.player_id == player.id))
 
 
 def drop_expired(db: Connection, now: float) -> None:

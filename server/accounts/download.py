@@ -1,7 +1,7 @@
 """All that is stored about a player, as one file. This blocks.
 
-Every field is named here, so that nothing leaves by accident. Hints, taboo mentions, grades and each answer's own
-points stay behind: they would tell the checks and the decoys.
+Every field is named here, so that nothing leaves by accident. Texts' ids, hints, taboo mentions, grades and each
+answer's own points stay behind: they would tell the checks and the decoys.
 """
 
 from datetime import UTC, datetime
@@ -68,7 +68,7 @@ def _membership(db: Connection, member_id: int) -> dict[str, Any]:
     ended = (seats.c.member_id == member_id, seats.c.ended_at.is_not(None))
     played = select(matches.c.id, matches.c.mode, matches.c.started_at, *seats.c["ended_at", "rounds", "points"])
     seat = (seats.c.match_id == moves.c.match_id) & (seats.c.seat == moves.c.seat)
-    made = select(*moves.c["match_id", "round", "kind", "at", "answer", "comment"], texts.c.source_id)
+    made = select(*moves.c["match_id", "round", "kind", "at", "answer", "comment"], texts.c.body)
     made = made.select_from(moves.join(seats, seat).outerjoin(texts)).where(moves.c.member_id == member_id, *ended)
     arrived = select(func.sum(payouts.c.points)).where(payouts.c.member_id == member_id)
     filed = select(*reports.c["about", "reason", "at"]).where(reports.c.member_id == member_id)
@@ -88,23 +88,25 @@ def _membership(db: Connection, member_id: int) -> dict[str, Any]:
 
 
 def _move(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
-    move = {"match": row.match_id, "round": row.round, "kind": row.kind, "at": _time(row.at), "text_id": row.source_id}
+    move = {"match": row.match_id, "round": row.round, "kind": row.kind, "at": _time(row.at)}
     if row.answer is None:
         return move | {"comment": row.comment or ""}
     answer = ANSWER.decode(row.answer)
     move |= {"comment": answer.comment, "seconds": answer.seconds, "partial": answer.partial}
     if answer.vote:
-        return move | {"chose": _mention(option, _READING) if (option := picked(answer)) else None}
+        return move | {"chose": _mention(option, row.body, _READING) if (option := picked(answer)) else None}
     if answer.same is not None:
         return move | {"same": answer.same}
     return move | {
-        "mentions": [_mention(mention, _MARK) for mention in answer.mentions],
-        "challenged": [_mention(mention, ("start", "end")) for mention in answer.challenged],
+        "mentions": [_mention(mention, row.body, _MARK) for mention in answer.mentions],
+        "challenged": [_mention(mention, row.body, ("start", "end")) for mention in answer.challenged],
     }
 
 
-def _mention(mention: Mention, fields: tuple[str, ...]) -> dict[str, Any]:
-    return {name: value for name in fields if (value := getattr(mention, name)) not in (None, "")}
+def _mention(mention: Mention, text: str | None, fields: tuple[str, ...]) -> dict[str, Any]:
+    """The entry test and the daily set are stored without their texts."""
+    said = {"words": text and text[mention.start : mention.end]} | {name: getattr(mention, name) for name in fields}
+    return {name: value for name, value in said.items() if value not in (None, "")}
 
 
 def _records(db: Connection, query: Select[*tuple[Any, ...]]) -> list[dict[str, Any]]:

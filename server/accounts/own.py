@@ -39,7 +39,7 @@ class Farewell(Struct):
 
 async def _page(player: Player, **shown: str) -> str:
     roles = await services().database.run(accounts.roles_of, player)
-    return await render_template("account.html", admin=("admin", None) in roles, **shown)
+    return await render_template("account.html", admin=("admin", None) in roles, staff=bool(roles), **shown)
 
 
 @blueprint.get("")

@@ -3,7 +3,7 @@
 This blocks. It writes in short transactions, and is safe to run again.
 """
 
-from collections.abc import Set
+from collections.abc import Iterator, Set
 
 import msgspec
 from msgspec.structs import replace
@@ -33,6 +33,8 @@ def erase(engine: Engine, player_id: int) -> None:
         with engine.connect() as db:
             notes = _notes(db, member_id) if withdrawn else set()
             match_ids = _matches_near(db, project_id, member_id)
+        if notes:
+            match_ids.update(_matches_quoting(engine, project_id, notes))
         for ids in chunks(sorted(match_ids), _BATCH):
             _rewrite_deals(engine, ids, member_id, withdrawn, notes)
         if withdrawn:
@@ -56,6 +58,17 @@ def _matches_near(db: Connection, project_id: int, member_id: int) -> set[str]:
         answered = select(mine.c[subject]).where(mine.c.member_id == member_id, mine.c.answer.is_not(None))
         found.update(db.scalars(select(moves.c.match_id).where(moves.c[subject].in_(answered))))
     return found
+
+
+def _matches_quoting(engine: Engine, project_id: int, notes: Set[str]) -> Iterator[str]:
+    """A note that has reached the KB comes with the hints of any text."""
+    quoted = [b'"note":' + msgspec.json.encode(note) for note in notes]
+    with engine.connect() as db:
+        match_ids = db.scalars(select(matches.c.id).where(matches.c.project_id == project_id)).all()
+    for ids in chunks(match_ids, _BATCH):
+        with engine.connect() as db:
+            stored = db.execute(select(matches.c.id, matches.c.deal).where(matches.c.id.in_(ids))).all()
+        yield from (match_id for match_id, deal in stored if any(note in deal for note in quoted))
 
 
 def _rewrite_deals(engine: Engine, match_ids: list[str], member_id: int, withdrawn: bool, notes: Set[str]) -> None:

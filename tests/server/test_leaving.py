@@ -113,6 +113,19 @@ def test_a_deletion_that_was_cut_short_is_finished_and_a_withdrawal_is_final(any
             db.execute(update(members).values(excluded=False))
 
 
+def test_a_withdrawn_note_leaves_the_hints_of_texts_that_its_author_never_saw(any_site):
+    crowd = Crowd(any_site.engine, any_site.project([POST, "A song about Ada"]))
+    for note in ('my own note, "\N{EM DASH}" and all', "", ""):
+        crowd.mark("t0", mark(POST, "Ada", new="Ada Lovelace", note=note))
+    later = crowd.mark("t1")
+    assert WORDS[0] in later.deal.rounds[0].machine[0].note
+    with any_site.engine.begin() as db:
+        delete_account(db, accounts.player_by_id(db, db.scalar(select(func.min(players.c.id)))), withdraw=True)
+    tidy(any_site.engine, time.time() + 3600)
+    crowd.labeller.catch_up()
+    assert tables_with(any_site, WORDS[0]) == set()
+
+
 async def test_my_data_has_all_of_mine_and_nothing_of_others(any_site):
     site, project = any_site, any_site.project([POST], rounds=1, lobby_seconds=0)
     site.serve()
@@ -125,7 +138,7 @@ async def test_my_data_has_all_of_mine_and_nothing_of_others(any_site):
     mine, second = data["memberships"]
     [answer] = mine["answers"]
     assert (data["account"]["name"], data["studies"][0]["prolific_id"]) == (FORM["name"], "PID123")
-    assert (answer["text_id"], answer["mentions"][0]["note"], answer["comment"]) == ("t0", *WORDS)
+    assert (answer["mentions"][0]["words"], answer["mentions"][0]["note"], answer["comment"]) == ("Ada", *WORDS)
     assert (mine["reports"][0]["reason"], mine["rulings"][0]["reason"]) == ("offensive", "an advert")
     assert (mine["appeals"][0]["words"], len(mine["matches"]), second["second_tab"]) == ("my appeal", 1, True)
     assert [words for words in ("argon2", "Countess", "their words", "spam", project.key) if words in file.said] == []
@@ -133,7 +146,7 @@ async def test_my_data_has_all_of_mine_and_nothing_of_others(any_site):
 
 async def test_my_data_tells_no_check_and_no_match_under_way(site):
     label = {"start": 0, "end": 3, "type": "PERSON", "entity": "Rob"}
-    (site.folder / "known.jsonl").write_text(json.dumps({"id": "known", "text": "Bob wrote it", "mentions": [label]}))
+    (site.folder / "known.jsonl").write_text(json.dumps({"id": "known", "text": "Ada wrote it", "mentions": [label]}))
     project = site.project([POST, "Cy wrote one", "Di wrote one"], rounds=2, lobby_seconds=0)
     site.run("import", "known.jsonl", "--reference")
     crowd = Crowd(site.engine, project)
@@ -150,8 +163,6 @@ async def test_my_data_tells_no_check_and_no_match_under_way(site):
     await tab.send(tab.move(comment="under way"))
     said = (await call(site, "/account/data", cookie)).said
     answers = json.loads(said)["memberships"][0]["answers"]
-    plain, check = (
-        {name: each[name] for name in each.keys() - {"match", "at", "seconds", "text_id"}} for each in answers
-    )
+    plain, check = ({name: each[name] for name in each.keys() - {"match", "at", "seconds"}} for each in answers)
     assert plain == check
     assert [words for words in ("Rob", "under way", tab.now.match, "decoy", "hint") if words in said] == []

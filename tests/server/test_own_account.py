@@ -11,6 +11,7 @@ from sqlalchemy import func, select, update
 from server import participants
 from server.accounts import passwords
 from server.accounts.upkeep import tidy
+from server.api.tokens import create_token, project_of_token
 from server.simulation.client import Disconnected
 from server.simulation.process import ServerProcess
 from store import accounts
@@ -42,6 +43,20 @@ async def first_admin(site):
     return (await call(site, link, form=FORM | {"name": "Chief"})).cookie
 
 
+def give_token(site, project, cookie):
+    """Makes them a researcher with an API token. Returns a test of whether it still works."""
+    with site.engine.begin() as db:
+        player = accounts.signed_in(db, cookie)
+        accounts.appoint(db, player, "researcher", project.id)
+        token = create_token(db, project, player, "script")
+
+    def works():
+        with site.engine.connect() as db:
+            return project_of_token(db, token) is not None
+
+    return works
+
+
 async def assert_signed_out(site, tab):
     with pytest.raises(Disconnected):
         await tab.expect(type(None))
@@ -53,11 +68,14 @@ async def test_a_new_password_needs_the_old_one_and_ends_other_sign_ins(site):
     site.serve()
     away = await registered(site, project)
     here = (await call(site, "/signin", form=FORM)).cookie
+    token_works = give_token(site, project, here)
     change = {"old": FORM["password"], "password": "battery staple"}
     for mistake in ({"old": "a guess"}, {"password": "short"}):
         assert (await call(site, "/account/password", here, change | mistake)).status == 400
     assert (await call(site, "/account", away.cookie)).status == 200
+    assert token_works()
     here = (await call(site, "/account/password", here, change)).cookie
+    assert not token_works()
     await assert_signed_out(site, away)
     assert (await call(site, "/account", here)).status == 200
     assert (await call(site, "/signin", form=FORM)).status == 400
@@ -70,7 +88,9 @@ async def test_signing_out_everywhere_ends_both_tabs_and_nobody_elses(site):
     site.serve()
     away, bystander = await registered(site, project), await Tab(site, project).open()
     second = await Tab(site, project, away.cookie).open(elsewhere="second-player")
+    tokens = [give_token(site, project, each.cookie) for each in (away, bystander)]
     await call(site, "/account/signout", (await call(site, "/signin", form=FORM)).cookie, {})
+    assert [works() for works in tokens] == [False, True]
     await assert_signed_out(site, away)
     await assert_signed_out(site, second)
     assert (await bystander.play()).state
@@ -182,11 +202,11 @@ async def test_a_staff_link_ends_the_old_sign_ins(site):
     project = site.project(["A post"])
     site.serve()
     tab = await registered(site, project)
-    with site.engine.begin() as db:
-        accounts.appoint(db, accounts.signed_in(db, tab.cookie), "moderator", project.id)
+    token_works = give_token(site, project, tab.cookie)
     link = re.search(r"/welcome/\S+", site.run("staff", "add", FORM["name"], "--role", "moderator").stdout)[0]
     assert (await call(site, link, form={"password": "battery staple"})).cookie
     await assert_signed_out(site, tab)
+    assert not token_works()
 
 
 async def test_a_prolific_id_alone_does_not_sign_in(site):
