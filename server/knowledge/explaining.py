@@ -12,6 +12,7 @@ from corpus.screening import is_offensive
 from corpus.tokens import Tokens
 from kb.catalog import Catalog
 from kb.hints import find_aliases
+from kb.usage import Usage
 from server.knowledge.evidence import Archive
 from server.knowledge.listing import Listing, listings_of
 from server.knowledge.readers import Reader
@@ -36,10 +37,10 @@ class Explanation(Struct):
     glosses: list[Gloss]
 
 
-def find_meanings(catalog: Catalog, post: str) -> list[Mention]:
+def find_meanings(catalog: Catalog, usage: Usage, post: str) -> list[Mention]:
     """Where a hint would leave an ambiguous alias unlinked, a reader is better served by its most used meaning."""
     found = []
-    for hint in find_aliases(catalog, Tokens(post)):
+    for hint in find_aliases(catalog, Tokens(post), usage):
         if hint.entity_id:
             found.append(hint)
         elif senses := catalog.senses(key(post[hint.start : hint.end])):

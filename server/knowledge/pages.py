@@ -120,7 +120,8 @@ async def explain_post(project_id: int, given: Pasted) -> ResponseReturnValue:
     if len(post) > LONGEST_POST:
         return await render("explain", reader, error=f"Paste {LONGEST_POST:,} characters at most.", **shown), 400
     await spend("explanations", _spender(reader), _EXPLANATIONS)
-    found = find_meanings((await services().sockets.library(project_id)).catalog, post)
+    library = await services().sockets.library(project_id)
+    found = find_meanings(library.catalog, library.dealer.usage, post)
     try:
         explanation = await services().database.run(explain, reader, post, found)
     except Refusal as refusal:

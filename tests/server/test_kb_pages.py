@@ -16,6 +16,7 @@ from server.dataset.importing import import_texts
 from store import accounts
 from store.tables import entities, players, texts
 from tests.players import PATIENCE, Crowd, mark
+from tests.server.test_tagging import catch_up
 from tests.site import mention
 
 HOSTILE = '"><script>alert(1)</script>{{7*7}}'
@@ -227,6 +228,18 @@ async def test_a_post_is_explained_within_limits_but_not_to_whoever_is_playing_i
     peeker = reader(site, project, "member", cookie)
     assert (await peeker.post("explain", {"post": post[4:].upper()}))[0] == 409
     assert names(await peeker.explain("I love the Big Apple")) == ["New York City"]
+
+
+async def test_a_post_is_explained_by_what_the_project_has_learned_of_its_aliases(site, reader):
+    taught, untaught = stocked(site, tagger="builtin"), stocked(site, name="other")
+    reference = [Text(f"r{number}", f"day {number}: the Bard rose", mentions=[]) for number in range(9)]
+    reference += [Text("r", "the Big Apple", mentions=[mention("the Big Apple", "Big Apple", "LOCATION")])]
+    import_texts(site.engine, taught, reference, reference=True)
+    catch_up(site.engine, taught)
+    site.serve()
+    post = "In the Big Apple the Bard rose"
+    assert names(await reader(site, untaught, "member").explain(post)) == ["New York City", "William Shakespeare"]
+    assert names(await reader(site, taught, "member").explain(post)) == ["New York City"]
 
 
 async def test_pages_follow_one_another_without_gaps_or_repeats(any_site, reader):
