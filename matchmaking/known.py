@@ -3,14 +3,14 @@
 from random import Random
 
 import msgspec
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, exists, select
 
 from corpus.records import MENTIONS, Text
 from game.entry import LEAST_MENTIONS, built_in_texts
 from matchmaking.holding import fit_for_all
 from store.database import upsert
 from store.projects import project_by_id
-from store.tables import dailies, texts
+from store.tables import dailies, moves, texts
 
 DAY = 86400
 DAILY_TEXTS = 5
@@ -42,8 +42,10 @@ def read_daily_texts(db: Connection, project_id: int, day: int) -> list[Text]:
     finished = finished.where(fit_for_all(project_by_id(db, project_id).settings))
     if db.scalar(today) is None:
         start = random.getrandbits(56)
+        # Or the day's first player would be given the posts that they have just finished.
+        rested = ~exists().where(moves.c.text_id == texts.c.id, moves.c.at.between(day * DAY, (day + 1) * DAY))
         parts = (
-            finished.where(side).order_by(texts.c.draw).limit(100)
+            finished.where(side, rested).order_by(texts.c.draw).limit(100)
             for side in (texts.c.draw >= start, texts.c.draw < start)
         )
         named = [

@@ -2,11 +2,15 @@
 
 import asyncio
 
+from sqlalchemy import update
+
 from corpus.records import Text
 from game.entry import built_in_texts
 from game.messages import News, Play, Snapshot
+from matchmaking.known import DAY
 from server.dataset.importing import import_texts
 from server.profiles.standings import read_standings
+from store.tables import moves
 from tests.players import Crowd, Tab, mark, meet, play_out
 from tests.site import mention
 
@@ -55,10 +59,14 @@ async def test_reference_texts_shown_in_the_entry_test_are_never_dealt_as_checks
 
 
 async def test_the_daily_set_is_the_same_for_all_played_once_and_unranked(any_site):
-    project = any_site.project(POSTS[:2])
+    project = any_site.project(POSTS[:3])
     crowd = Crowd(any_site.engine, project)
     while crowd.stock("t0"):
         crowd.mark("t0", mark(POSTS[0], "Bard"))
+    with any_site.engine.begin() as db:
+        db.execute(update(moves).values(at=moves.c.at - DAY))
+    while crowd.stock("t2"):
+        crowd.mark("t2", mark(POSTS[2], "Bard"))
     answers = len(any_site.export("--answers"))
     any_site.serve()
     one, other = await Tab(any_site, project).open(), await Tab(any_site, project).open()
@@ -67,7 +75,8 @@ async def test_the_daily_set_is_the_same_for_all_played_once_and_unranked(any_si
         assert (await tab.play(daily=True)).match.mode == "daily"
         sets.append(await play_out(tab, built_in_texts()))
     assert sets[0] == sets[1]
-    assert (len(sets[0]), sets[0][0]) == (5, POSTS[0])
+    # The text that was finished today is too fresh in its players' minds.
+    assert (len(sets[0]), set(sets[0]) & set(POSTS)) == (5, {POSTS[0]})
     score = one.now.result.score
     await one.play(solo=True)
     await play_out(one)
