@@ -52,7 +52,7 @@ BADGES = (
     Badge("sharp-eye", "Sharp Eye", "Hold 90% accuracy over 25 known names or more.", "🎯", _sharp_eye),
     Badge("decoys", "Nobody’s Fool", "See through 9 in 10 wrong hints, and still find the names.", "🦊", _spots_decoys),
     Badge("links", "Who’s Who", "Say who is meant 8 times in 10, over 15 names or more.", "🔗", _knows_who),
-    Badge("judge", "Fair Judge", "Choose the right reading 9 times in 10.", "⚖️", _fair_judge),
+    Badge("judge", "Fair Judge", "Choose right 9 times in 10, over 10 choices or more.", "⚖️", _fair_judge),
     Badge("regular", "Familiar Face", "Play seven days in a row.", "🔥", lambda deeds: deeds.longest_streak >= 7),
     Badge("lexicon", "Lexicographer", "Be the first to find ten aliases.", "📖", lambda deeds: deeds.found_first >= 10),
 )
