@@ -4,7 +4,7 @@ Both only set a flag and queue the member. The labelling process, or the next `r
 """
 
 import msgspec
-from sqlalchemy import Connection, Engine, select
+from sqlalchemy import Connection, select
 
 from corpus.errors import Refusal
 from server.exclusion.effect import Change, Effect, Resting
@@ -35,7 +35,7 @@ def rebrief(db: Connection, project_id: int, member_id: int) -> None:
     queue_amends(db, with_twin(db, member_id), recount=False)
 
 
-async def preview(settings: Settings, engine: Engine, project: Project, member_id: int) -> Effect:
+async def preview(settings: Settings, project: Project, member_id: int) -> Effect:
     """What excluding them would change. It fits a model, so it runs as a command."""
     arguments = ["rebuild", f"--project={project.name}", f"--preview-without={member_id}"]
     return msgspec.json.decode(b"".join([chunk async for chunk in run_command(settings, arguments)]), type=Effect)

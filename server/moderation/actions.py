@@ -41,7 +41,12 @@ ACTIONS = {
     "unrank": Action(
         "Remove from the boards", "They can still play.", "Off the boards", "You have been taken off the leaderboards"
     ),
-    "exclude": Action("Exclude their answers", "With a preview, and a ban if you like.", "Answers excluded", "Your answers no longer count"),
+    "exclude": Action(
+        "Exclude their answers",
+        "With a preview, and a ban if you like.",
+        "Answers excluded",
+        "Your answers no longer count",
+    ),
     "ban": Action("Ban", "Their past answers still count.", "Banned", "You are banned from this game"),
     "keep": Action("Keep", "It goes back into play.", "Kept"),
     "screen": Action("Mark as screened", "Only players who opt in get it.", "Screened"),

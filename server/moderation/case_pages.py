@@ -121,7 +121,7 @@ async def preview(project: Project, player: Player, case_id: int) -> ResponseRet
     if not case.member_id:
         abort(404, "Only a player’s answers can be excluded.")
     try:
-        effect = await exclusion.preview(services().settings, services().database.engine, project, case.member_id)
+        effect = await exclusion.preview(services().settings, project, case.member_id)
     except Refusal as refusal:
         return await _refused(project, player, case_id, refusal)
     offers = await services().database.run(on_offer, case)

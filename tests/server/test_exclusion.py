@@ -146,7 +146,7 @@ async def test_the_preview_changes_nothing_and_foretells_what_happens(any_site):
     assert (resting.aliases, resting.texts) == ([("banana", "Lord Zorg")], 5)
 
     settings = Settings(database_url=any_site.database_url)
-    effect = await preview(settings, game.engine, game.project, cheat.member_id)
+    effect = await preview(settings, game.project, cheat.member_id)
     assert game.state() == before
     assert (effect.answers, effect.texts, effect.estimated) == (6, 5, False)
     assert effect.aliases_lost == [("banana", "Lord Zorg")]
@@ -170,13 +170,13 @@ async def test_the_preview_changes_nothing_and_foretells_what_happens(any_site):
     gained |= {(c.text, c.words, c.becomes[0]) for c in effect.labels_changed}
     assert (labelled - lost) | gained == game.readings()
     with pytest.raises(Refusal, match="no such player"):
-        await preview(settings, game.engine, game.project, 999)
+        await preview(settings, game.project, 999)
 
 
 async def test_the_preview_lists_a_label_that_only_the_member_gave(site):
     game = Game(site)
     game.solo(game.ring[0], BANANA, mark(BANANA, "banana"))
-    effect = await preview(Settings(database_url=site.database_url), game.engine, game.project, game.ring[0].member_id)
+    effect = await preview(Settings(database_url=site.database_url), game.project, game.ring[0].member_id)
     assert [(each.text, each.words, each.type) for each in effect.labels_lost] == [(BANANA, "banana", "PERSON")]
     assert (effect.lost, effect.gained) == (1, 0)
 
