@@ -32,7 +32,8 @@ def listen(host: str, port: int) -> socket.socket:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         return socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, OverflowError) as error:
-        raise Refusal(f"Cannot listen on {host}:{port} ({error}); choose another with --host or --port.") from None
+        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        raise Refusal(f"Cannot listen on {host}:{port} ({cause}); choose another with --host or --port.") from None
 
 
 def serve(settings: Settings, listener: socket.socket, workers: int) -> None:

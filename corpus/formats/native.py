@@ -89,6 +89,8 @@ def read_answers(path: Path, texts: Mapping[str, str], encoding: str = "utf-8") 
 
     def parse(row: dict[str, Any]) -> Answer:
         row = _lower_keys(row, _ANSWER_KEYS)
+        if "text_id" not in row:
+            raise Refusal('there is no "text_id"; every answer needs one, and the file of answers comes second')
         row |= {name: as_id(row[name]) for name in ("text_id", "player", "voice") if name in row}
         answer = msgspec.convert(row, Answer, strict=False)
         if (text := texts.get(answer.text_id)) is None:

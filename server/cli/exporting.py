@@ -9,6 +9,8 @@ from server.cli.output import open_output, plural, say
 
 # Named here so that --help need not load the writers.
 FORMATS = ("native", "csv", "conll", "doccano", "label-studio", "prodigy", "huggingface", "spacy")
+# JSON Lines under such a name would not open.
+_NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".tsv", ".parquet", ".spacy", ".zip", ".gz")
 
 
 @click.command("export")
@@ -48,6 +50,8 @@ def command(
     if finished and (everything or answers):
         raise click.UsageError("--finished goes with neither --all nor --answers.")
     suffix = output.suffix.lower() if output else ""
+    if suffix in _NOT_WRITTEN and not format_name:
+        raise click.UsageError(f"No format is written as {suffix}: end the name in .jsonl or .csv, or give --format.")
     format_name = format_name or (suffix[1:] if suffix in (".csv", ".conll") else "native")
     writer = choose_writer(format_name, answers=answers, words=not no_text)
     scope: Scope = "finished" if finished else "all" if everything else "answered"

@@ -57,7 +57,7 @@ def command(
         return
 
     from server.dataset.importing import import_texts
-    from store.projects import project_for_import
+    from store.projects import find_project, project_for_import
 
     skipped = 0
 
@@ -74,6 +74,7 @@ def command(
 
     remarks: list[str] = []
     engine = options.open_engine()
+    is_new = find_project(engine, project) is None
     texts = _sample(read(), sample, seed) if sample else read()
     with project_for_import(engine, project) as target:
         counts = import_texts(engine, target, texts, reference, progress)
@@ -87,13 +88,15 @@ def command(
         _print(added | {"skipped": skipped, "player_hours": hours, "remarks": remarks})
     for remark in remarks:
         say(remark)
+    # So that a mistyped name shows.
+    place = f"{'the new project ' if is_new else ''}{target.name}"
     say(
-        f"Added {plural(counts.to_play + counts.reference, 'text')} to {target.name}: "
+        f"Added {plural(counts.to_play + counts.reference, 'text')} to {place}: "
         f"{counts.to_play:,} to play, {counts.reference:,} as reference. {counts.known:,} were there already."
     )
     if hours:
         say(f"They will need about {hours:,.1f} player-hours.")
-    say(f"Play: {options.link(engine, f'/p/{target.key}')}")
+    say(f"Play, while `byname serve` runs: {options.link(engine, f'/p/{target.key}')}")
 
 
 def _on_reference(counts: "Imported") -> Iterator[str]:

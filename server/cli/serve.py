@@ -2,9 +2,8 @@
 
 import click
 
+from server.cli.options import DEMO_FILE
 from server.cli.output import say
-
-DEMO_DATABASE = "sqlite:///byname-demo.db"
 
 
 @click.command("serve")
@@ -31,7 +30,7 @@ def command(demo: bool, host: str, port: int | None, workers: int | None) -> Non
 
     settings = read_settings()
     if demo:
-        settings = replace(settings, database_url=DEMO_DATABASE, redis_url="")
+        settings = replace(settings, database_url=f"sqlite:///{DEMO_FILE}", redis_url="")
     workers = workers or settings.default_workers
     check_workers(settings, workers)
     listener = listen(host, settings.port if port is None else port)

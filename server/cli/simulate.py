@@ -82,14 +82,11 @@ def command(
     """
     import msgspec
 
-    from corpus.errors import Refusal
     from server.cli.output import open_output
     from server.simulation.mix import parse_mix
     from server.simulation.report import describe
     from server.simulation.run import Plan, simulate
 
-    if output and output.resolve() == truth.resolve():
-        raise Refusal(f"-o would overwrite the truth in {truth}; name another file.")
     plan = Plan(players, parse_mix(mix), reference_share, seconds, seed, speed)
     with _terminate_as_interrupt(), nullcontext() if as_json and output is None else open_output(output) as harvest:
         report = simulate(truth, plan, harvest, keep)

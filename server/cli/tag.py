@@ -44,16 +44,12 @@ def command(
 
 def _source(name: str | None) -> "tuple[Engine, Project] | None":
     """The project, if there is one. Makes no database."""
-    from corpus.errors import Refusal
-    from server.settings import read_settings
-    from store.database import connect
-    from store.projects import find_project, require_project
+    from store.projects import find_project
 
-    url = connect(read_settings().database_url).url
-    if url.get_backend_name() == "sqlite" and not Path(url.database or "").exists():
-        if name:
-            raise Refusal(f"There is no project called {name!r}: make one with `byname import FILE`.")
+    if name:
+        return options.open_project(name)
+    if options.missing_database():
         return None
     engine = options.open_engine()
-    found = require_project(engine, name) if name else find_project(engine, None)
+    found = find_project(engine, None)
     return (engine, found) if found else None

@@ -32,7 +32,7 @@ def test_progress_and_skipped_rows_are_reported(site):
     assert [json.loads(line) for line in done.stdout.splitlines()] == [
         {"stage": "checking", "texts": 2},
         {"stage": "storing", "texts": 1},
-        {"to_play": 1, "reference": 0, "known": 1, "skipped": 1, "remarks": [ANY]},
+        {"to_play": 1, "reference": 0, "known": 1, "skipped": 1, "player_hours": 0.1, "remarks": [ANY]},
     ]
     assert "skipped 1 with no text (first at line 3)" in done.stderr
 

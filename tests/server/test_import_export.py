@@ -121,9 +121,15 @@ def test_only_its_owner_can_read_a_new_database(site):
 
 def test_settings_are_changed_by_name_and_checked(site):
     site.project(["A post"])
-    shown = json.loads(site.run("project", "tagger=nltk", "public=true", 'types=["A"]').stdout)
+    shown = json.loads(site.run("project", "tagger=nltk", "public=yes", 'types=["A"]').stdout)
     assert (shown["tagger"], shown["public"], shown["types"]) == ("nltk", True, ["A"])
-    for change, cause in (("rounds=0", "rounds"), ("colour=red", "no setting 'colour'"), ("tagger=best", "'best'")):
+    causes = {
+        "rounds=0": "rounds",
+        "colour=red": "no setting 'colour'",
+        "tagger=best": "'best'",
+        "types=A": "JSON list",
+    }
+    for change, cause in causes.items():
         assert cause in site.run("project", change, "seed=7", check=False).stderr
     assert json.loads(site.run("project").stdout) == shown
 
@@ -136,3 +142,19 @@ def test_settings_can_come_before_the_first_import_which_draws_by_them(site):
     with site.engine.connect() as db:
         assert db.scalars(select(texts.c.blind)).all() == [True] * 20
     assert "not the 20 texts here already" in site.run("project", "blind_share=0").stderr
+
+
+def test_a_command_neither_overwrites_what_matters_nor_leaves_the_database_in_pieces(site):
+    site.engine.dispose()
+    assert "the new project main" in site.run("import", write(site, ROWS), "--reference").stderr
+    assert [path.name for path in site.folder.glob("byname.db*")] == ["byname.db"]
+    for arguments, cause in (
+        (["export", "-o", "byname.db"], "overwrite the database"),
+        (["tag", "in.jsonl", "-o", "./in.jsonl"], "which this command reads"),
+        (["export", "-o", "labels.xlsx"], "No format is written as .xlsx"),
+    ):
+        assert cause in site.run(*arguments, check=False).stderr
+    assert len(site.export()) == len((site.folder / "in.jsonl").read_text().splitlines()) == len(ROWS)
+    site.database_url = f"sqlite:///{site.folder / 'absent.db'}"
+    assert "no database at" in site.run("export", check=False).stderr
+    assert not (site.folder / "absent.db").exists()

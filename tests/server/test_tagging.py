@@ -154,7 +154,7 @@ def test_tag_works_with_no_database_and_makes_none(site):
     site.database_url = f"sqlite:///{site.folder / 'absent.db'}"
     [text] = tag(site, [Text("1", POST, mentions=[mention(POST, "lift")], meta={"lang": "en"})])
     assert (text["id"], text["meta"], words(text)) == ("1", {"lang": "en"}, ["maria_lopez"])
-    assert "no project called 'other'" in site.run("tag", "posts.jsonl", "--project", "other", check=False).stderr
+    assert "no database at" in site.run("tag", "posts.jsonl", "--project", "other", check=False).stderr
     assert not (site.folder / "absent.db").exists()
 
 

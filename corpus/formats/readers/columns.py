@@ -92,7 +92,7 @@ def choose_columns(source: Source, names: list[str]) -> tuple[int, int | None, i
     if text is None or (not asked and rivals > 1):
         raise UnclearColumn(
             f"{source.path}: it is unclear which of the columns ({listed(names)}) holds the texts; "
-            "name it with --text-column."
+            'call it "text", or on import name it with --text-column.'
         )
     if names.count(names[text]) > 1:
         raise Refusal(f"{source.path}: two of the columns are called {names[text]!r}; rename one.")
