@@ -34,7 +34,13 @@ log = logging.getLogger("byname")
 
 Output = AsyncGenerator[bytes, None]
 
-_SCOPES = {"answered": [], "finished": ["--finished"], "all": ["--all"], "answers": ["--answers"]}
+_SCOPES = {
+    "answered": ["export"],
+    "finished": ["export", "--finished"],
+    "all": ["export", "--all"],
+    "answers": ["export", "--answers"],
+    "kb": ["kb", "export"],
+}
 # So much of an export is read before the download starts, while a refusal can still be a page.
 _HELD_BACK = 1 << 20
 
@@ -50,6 +56,7 @@ class Reading(Struct, rename="kebab"):
     text_column: Line = ""
     id_column: Line = ""
     encoding: Line = ""
+    sample: Line = ""
     reference: Flag = None
 
 
@@ -162,7 +169,14 @@ async def download(project: Project, given: Download) -> ResponseReturnValue:
     try:
         if name not in WRITERS or scope not in _SCOPES:
             raise Refusal("Choose a format, and what to export.")
-        arguments = ["export", f"--project={project.name}", f"--format={name}", *_SCOPES[scope], *switches]
+        # The command would refuse these too, but by the names of its options.
+        if scope == "answers" and name != "native":
+            raise Refusal("That format cannot hold players’ answers: choose Byname’s.")
+        if given.no_text is not None and WRITERS[name].needs_words:
+            raise Refusal("That format needs the words: keep them, or choose Byname’s format or CSV.")
+        if scope == "kb" and (switches or name not in ("native", "csv")):
+            raise Refusal("The knowledge base comes whole, in Byname’s format or CSV, and has no data card.")
+        arguments = [*_SCOPES[scope], f"--project={project.name}", f"--format={name}", *switches]
         output = _run(services().settings, arguments)
         if not (start := await _start_of(output)):
             raise Refusal("There is nothing of that kind to export yet.")

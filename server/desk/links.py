@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 from quart import Blueprint, redirect
@@ -14,7 +14,7 @@ from server import participants
 from server.desk.access import PREFIX, render
 from server.web.context import services
 from server.web.guard import READS, WRITES, Flag, Line, Page, guarded
-from server.web.links import shared_origin
+from server.web.links import is_local, shared_origin
 from store.projects import Project
 from store.revisions import next_revision
 from store.tables import projects
@@ -39,8 +39,15 @@ class Study(Struct):
     end: Flag = None
 
 
-async def play_link(project: Project) -> str:
-    return f"{await shared_origin()}/p/{project.key}"
+class PlayLink(NamedTuple):
+    url: str
+    # Only the server's own machine can open it.
+    local: bool
+
+
+async def play_link(project: Project) -> PlayLink:
+    origin = await shared_origin()
+    return PlayLink(f"{origin}/p/{project.key}", is_local(origin))
 
 
 @blueprint.post(f"{PREFIX}/renew-link")

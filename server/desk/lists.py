@@ -13,7 +13,7 @@ from server.desk import wording
 from server.desk.access import PREFIX, render
 from server.desk.analysis import latest_statistics, render_analysis
 from server.desk.excerpts import Piece, excerpt
-from server.statistics.listing import PAGE, SORTS, STATUSES, Asked, list_texts
+from server.statistics.listing import PAGE, SORTS, STATUSES, WITHHELD, Asked, list_texts
 from server.web.context import services
 from server.web.guard import READS, Line, Page, guarded
 from store.projects import Project
@@ -37,7 +37,7 @@ class Listed(Struct):
 @guarded("researcher", READS)
 async def text_list(project: Project, given: Listed) -> str:
     words = given.q.replace("\0", "").strip()[:_LONGEST_SEARCH]
-    asked = Asked(words, _choice(given.status, ("", *STATUSES)), _choice(given.sort, SORTS), given.page)
+    asked = Asked(words, _choice(given.status, ("", *STATUSES, WITHHELD)), _choice(given.sort, SORTS), given.page)
     listing = await services().database.run(list_texts, project.id, asked)
 
     def link(**changes: object) -> str:

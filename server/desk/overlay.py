@@ -3,16 +3,18 @@
 from collections import Counter
 from statistics import median
 
+import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, func, select
 
 from corpus.records import Answer, Mention, Status
 from game.messages import Post, Spot
+from matchmaking.briefs import Brief
 from scoring.agreement import TextAgreement, measure_text
 from scoring.verdicts import Case
 from server.desk.text_record import TextRecord
 from server.labelling.disputes import is_stalled
-from store.tables import cases, members, moves, players, reports
+from store.tables import cases, members, moves, players, reports, texts
 
 # A check may have thousands of answers, and kappa compares every pair.
 MOST_ANSWERS = 100
@@ -47,6 +49,9 @@ class Poll(Struct):
 class Facts(Struct):
     status: Status
     stalled: bool
+    # What would move an unfinished text on: more Mark answers, or a vote between each of these sets of readings.
+    marks_wanted: int
+    questions: list[list[Mention]]
     agreement: TextAgreement
     # With their players' names. `markers` is in the order of the sheet's.
     markers: list[tuple[str, Answer]]
@@ -86,9 +91,13 @@ def read_facts(db: Connection, record: TextRecord) -> Facts:
     comments = [(name, answer.comment) for name, answer in named if answer.comment]
     comments += [(f"{name} (passed)", comment) for name, comment in db.execute(passes)]
     times = [answer.seconds for _, answer in named if answer.seconds is not None]
+    stored = db.scalar(select(texts.c.brief).where(texts.c.id == dossier.text_id, texts.c.status == "open"))
+    brief = msgspec.json.decode(stored, type=Brief) if stored else Brief()
     return Facts(
         status="disputed" if stalled else dossier.status,
         stalled=stalled,
+        marks_wanted=brief.marks,
+        questions=[question.options for question in brief.questions],
         agreement=measure_text(Case(dossier.case.id, dossier.case.text, [answer for _, answer in markers])),
         markers=markers,
         comments=comments[:MOST_ANSWERS],

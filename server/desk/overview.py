@@ -8,6 +8,7 @@ from quart import Blueprint
 from server.desk import plots
 from server.desk.access import PREFIX
 from server.desk.analysis import latest_statistics, render_analysis
+from server.desk.links import play_link
 from server.web.guard import READS, guarded
 from store.projects import Project
 
@@ -32,6 +33,5 @@ async def overview(project: Project, given: Asked) -> str:
         "checks": plots.checks_plot(stats.checks),
         "hints": plots.hints_plot(stats.hints),
     }
-    return await render_analysis(
-        "overview", project, stats, plots=drawn, wage=wage if 0 <= wage <= _HIGHEST_WAGE else _USUAL_WAGE
-    )
+    wage = wage if 0 <= wage <= _HIGHEST_WAGE else _USUAL_WAGE
+    return await render_analysis("overview", project, stats, plots=drawn, wage=wage, link=await play_link(project))

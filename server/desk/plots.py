@@ -39,7 +39,7 @@ def progress_plot(progress: Progress) -> Plot | None:
     finish = progress.expected_finish
     if finish and finish - last > _FURTHEST * (last - start):
         finish = None
-    end, total = finish or last, closed + progress.open
+    end, total = finish or last, closed + progress.playable
     top = _round_up(total if finish else closed)
 
     def point(at: float, texts: int) -> Point:

@@ -12,13 +12,18 @@ class Progress(Struct):
     finished: int
     disputed: int
     reference: int
-    # Open texts that every active player has seen. An export calls them disputed.
+    # Of the disputed texts, those that every active player has seen, and that a new one would reopen.
     stalled: int
     # Times, each with the number of texts that play had closed by then.
     history: list[tuple[float, int]]
     # At the pace of the last seven days.
     expected_finish: float | None
     withheld: Withheld
+
+    @property
+    def playable(self) -> int:
+        """The open texts that any player may be dealt."""
+        return max(self.open - self.withheld.screened_open - self.withheld.held_open, 0)
 
 
 class Effort(Struct):
@@ -67,7 +72,7 @@ class HintRun(Struct):
 
 
 class SharedAddress(Struct):
-    """Of the latest answers, those from the one network address that holds labels back."""
+    """Of the latest answers, those from the network address, or the circle of friends, that holds labels back."""
 
     players: int
     share: float

@@ -11,8 +11,10 @@ from store.projects import Project
 
 log = logging.getLogger("byname")
 
-# A small project's figures are ready within this, so its pages are never behind.
+# How long a page waits for a project's first figures.
 _PATIENCE = 0.15
+# Figures that were quick last time are waited for longer, so that a class's overview is never behind.
+_QUICK, _PATIENCE_IF_QUICK = 0.3, 1.5
 # Renewing takes a tenth of the time at most, so that matches are not slowed.
 _REST_PER_COST = 10
 # Labels also change without new answers: by a refit, or by a decision of the staff.
@@ -45,8 +47,8 @@ class Latest:
         kept = self._kept.get(project.id)
         if project.id not in self._renewals and (kept is None or kept.is_due(project)):
             renewal = self._renewals[project.id] = asyncio.create_task(self._renew(project))
-            if kept is None or kept.cost < 2 * _PATIENCE:
-                await asyncio.wait([renewal], timeout=_PATIENCE)
+            if kept is None or kept.cost < _QUICK:
+                await asyncio.wait([renewal], timeout=_PATIENCE_IF_QUICK if kept else _PATIENCE)
         kept = self._kept.get(project.id)
         return kept.statistics if kept else None
 

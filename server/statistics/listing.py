@@ -2,19 +2,24 @@
 
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, case, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, case, func, or_, select, true
 
+from matchmaking.holding import fit_for_all
 from server.labelling.disputes import shown_status, stalled_texts
+from store.projects import project_by_id
 from store.tables import texts
 
 PAGE = 50
 # Those that need a researcher come first.
 STATUSES = ("disputed", "open", "finished", "reference")
+# Not a status, but asked for as one: the texts that are screened or held.
+WITHHELD = "withheld"
 SORTS = ("disagreement", "time", "status", "import")
 
 t = texts.c
 _MEASURES = {"disagreement": t.disagreement, "time": t.seconds}
-_SHOWN = select(*t["id", "source_id", "body", "blind", "given", "labels", "answers", "disagreement", "seconds"])
+_SHOWN = select(*t["id", "source_id", "body", "blind", "screened", "held", "given", "labels"])
+_SHOWN = _SHOWN.add_columns(t.answers, t.disagreement, t.seconds)
 
 
 class Asked(NamedTuple):
@@ -55,7 +60,7 @@ def list_texts(db: Connection, project_id: int, asked: Asked) -> Listing:
     for where, order in _runs(db, project_id, scan, status, asked):
         found = db.scalars(select(t.id).where(*where).order_by(*order).offset(skip).limit(PAGE + 1 - len(ids))).all()
         ids += found
-        if len(ids) > PAGE or asked.words:
+        if len(ids) > PAGE or asked.words or asked.status == WITHHELD:
             break
         skip = 0 if found or not skip else skip - (db.scalar(select(func.count()).where(*where)) or 0)
     rows = {row.id: row for row in db.execute(_SHOWN.add_columns(status.label("status")).where(t.id.in_(ids[:PAGE])))}
@@ -68,13 +73,15 @@ def _runs(
     ours, measure = t.project_id == project_id, _MEASURES.get(asked.sort)
     # As an expression, so that SQLite does not prefer the index on status to the one that has the order.
     wanted = [status.concat("") == asked.status] if asked.status else []
-    if asked.words:
+    if asked.status == WITHHELD:
+        wanted = [~fit_for_all(project_by_id(db, project_id).settings)]
+    if asked.words or asked.status == WITHHELD:
         order: list[ColumnElement[Any]] = [t.id]
         if measure is not None:
             order = [measure.desc().nulls_last(), t.id]
         elif asked.sort == "status":
             order = [case({each: place for place, each in enumerate(STATUSES)}, value=status), t.id]
-        return [_Run([*scan, *wanted, _matches(db, asked.words)], order)]
+        return [_Run([*scan, *wanted, _matches(db, asked.words) if asked.words else true()], order)]
     if measure is not None:
         return [
             _Run([ours, measure.is_not(None), *wanted], [measure.desc(), t.id.desc()]),

@@ -45,19 +45,17 @@ def read_players(
 
 
 def find_shared_address(db: Connection, project: Project) -> SharedAddress | None:
-    """Only in a public project is an address one voice."""
-    if not project.public:
-        return None
+    """Friends are one voice in any project, and in a public one so is an address."""
     ours = (members.c.project_id == project.id) & ~members.c.excluded
     ids = select(moves.c.id).join_from(members, moves).where(ours).order_by(moves.c.id.desc()).limit(_LATEST_ANSWERS)
-    stored = db.scalars(select(moves.c.answer).where(moves.c.id.in_(ids), moves.c.kind == "answer"))
-    answers = [ANSWER.decode(each) for each in stored if each]
-    voices = Counter(answer.voice or answer.player for answer in answers)
-    if not voices:
-        return None
-    [(voice, count)] = voices.most_common(1)
-    players = len({answer.player for answer in answers if answer.voice == voice})
+    latest = select(moves.c.answer).where(moves.c.id.in_(ids), moves.c.kind == "answer", moves.c.text_id.is_not(None))
+    answers = [ANSWER.decode(each) for each in db.scalars(latest.order_by(moves.c.id)) if each]
+    # Each player's last, since making the project public or private changes it.
+    voice_of = {answer.player: answer.voice or answer.player for answer in answers}
+    voices = Counter(voice_of[answer.player] for answer in answers)
+    sizes = Counter(voice_of.values())
     too_few = len(voices) < max(project.settings.settle_voices, project.settings.promote_voices)
-    if players > 1 and (too_few or count > _TOO_MUCH * len(answers)):
-        return SharedAddress(players, count / len(answers))
+    for voice, count in voices.most_common():
+        if sizes[voice] > 1 and (too_few or count > _TOO_MUCH * len(answers)):
+            return SharedAddress(sizes[voice], count / len(answers))
     return None

@@ -35,7 +35,7 @@ def read_statistics(db: Connection, project: Project) -> Statistics:
         sampled_texts=len(drawn.dossiers),
         compared_texts=drawn.out_of,
         hints=read_hints(db, project.id, drawn.dossiers),
-        shared_address=find_shared_address(db, project) if progress.open else None,
+        shared_address=find_shared_address(db, project) if progress.open or progress.stalled else None,
         players=players,
         disagreements=recurring(drawn.cases),
     )

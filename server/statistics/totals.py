@@ -27,27 +27,28 @@ def read_progress(db: Connection, project_id: int, now: float) -> Progress:
     ours = t.project_id == project_id
     counts = dict(db.execute(select(t.status, func.count()).where(ours).group_by(t.status)).all())
     times = sorted(db.scalars(select(t.finished_at).where(ours, t.finished_at.is_not(None))))
-    history, expected = [], None
+    stalled = len(stalled_texts(db, project_id))
+    progress = Progress(
+        open=counts.get("open", 0) - stalled,
+        finished=counts.get("finished", 0),
+        disputed=counts.get("disputed", 0) + stalled,
+        reference=counts.get("reference", 0),
+        stalled=stalled,
+        history=[],
+        expected_finish=None,
+        withheld=count_withheld(db, project_by_id(db, project_id)),
+    )
     if times:
         step = (times[-1] - times[0]) / _PROGRESS_STEPS or 1
         closed = [0] * _PROGRESS_STEPS
         for at in times:
             closed[min(int((at - times[0]) / step), _PROGRESS_STEPS - 1)] += 1
         ends = (min(times[0] + step * (place + 1), times[-1]) for place in range(_PROGRESS_STEPS))
-        history = list(dict.fromkeys([(times[0], 0), *zip(ends, accumulate(closed), strict=True)]))
+        progress.history = list(dict.fromkeys([(times[0], 0), *zip(ends, accumulate(closed), strict=True)]))
         since = max(now - _WEEK, times[0])
-        if counts.get("open") and (lately := sum(at >= since for at in times)) >= _LEAST_FOR_PACE:
-            expected = now + counts["open"] * (now - since) / lately
-    return Progress(
-        open=counts.get("open", 0),
-        finished=counts.get("finished", 0),
-        disputed=counts.get("disputed", 0),
-        reference=counts.get("reference", 0),
-        stalled=len(stalled_texts(db, project_id)),
-        history=history,
-        expected_finish=expected,
-        withheld=count_withheld(db, project_by_id(db, project_id)),
-    )
+        if progress.playable and (lately := sum(at >= since for at in times)) >= _LEAST_FOR_PACE:
+            progress.expected_finish = now + progress.playable * (now - since) / lately
+    return progress
 
 
 def read_effort(db: Connection, project_id: int, players: int) -> Effort:

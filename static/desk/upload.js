@@ -15,6 +15,11 @@ import { put, read } from "./transfer.js";
  */
 
 const SHOWN_CHARACTERS = 280;
+const MENUS = new Map([
+  ["--encoding", "“Encoding”"],
+  ["--text-column", "“Text column”"],
+  ["--id-column", "“Id column”"],
+]);
 
 const chooser = /** @type {HTMLInputElement} */ (byId("file"));
 const form = /** @type {HTMLFormElement} */ (byId("reading"));
@@ -40,7 +45,9 @@ function showProgress(stage, share) {
 /** @param {unknown} problem */
 function showProblem(problem) {
   byId("problem").hidden = !problem;
-  byId("problem").textContent = problem instanceof Error ? problem.message : String(problem ?? "");
+  const message = problem instanceof Error ? problem.message : String(problem ?? "");
+  // The command names its options, which are menus here.
+  byId("problem").textContent = message.replace(/--[a-z-]+/g, (option) => MENUS.get(option) ?? option);
   if (problem) byId("problem").scrollIntoView({ block: "nearest" });
 }
 
@@ -138,6 +145,8 @@ async function runImport() {
     });
     upload = chooser.value = "";
     byId("counts").textContent = summary(counts);
+    fill(byId("remarks"), ...counts.remarks.map((/** @type {string} */ remark) => el("li", {}, remark)));
+    byId("remarks").hidden = !counts.remarks.length;
     byId("outcome").hidden = false;
     byId("counts").focus();
   } catch (error) {
@@ -148,15 +157,16 @@ async function runImport() {
   showProgress("");
 }
 
-/** @param {{to_play: number, reference: number, known: number, remarks: string[]}} counts */
-function summary({ to_play, reference, known, remarks }) {
+/** @param {{to_play: number, reference: number, known: number, player_hours: number}} counts */
+function summary({ to_play, reference, known, player_hours }) {
   const added = to_play + reference;
   const parts = [
     `Added ${number(added)} text${added === 1 ? "" : "s"}`,
     reference > 0 && `As reference: ${number(reference)}`,
     known > 0 && `Here already: ${number(known)}`,
+    player_hours > 0 && `They will need about ${number(player_hours)} player-hours`,
   ];
-  return [`${parts.filter(Boolean).join(". ")}.`, ...remarks].join(" ");
+  return `${parts.filter(Boolean).join(". ")}.`;
 }
 
 chooser.addEventListener("change", send);

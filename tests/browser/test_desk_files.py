@@ -80,6 +80,11 @@ async def test_a_prolific_participant_is_offered_the_way_back_after_the_match(si
     way_back = player.page.get_by_role("link", name="Complete the study")
     await expect(way_back).to_have_attribute("href", re.compile("cc=C0DE1234$"))
     await player.examine("prolific-result")
+    with site.engine.begin() as db:
+        participants.save_study(db, project, "C0DE1234", 5)
+    await player.press("Play again")
+    await player.sees(".pause h1", "every post")
+    await expect(way_back).to_have_attribute("href", re.compile("cc=C0DE1234$"))
 
     me = await sit_down(site, visit)
     await me.page.goto(site.url(f"/desk/{project.id}/participants"))

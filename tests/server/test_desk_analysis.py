@@ -12,7 +12,7 @@ from corpus.records import Answer, Mention, Text
 from scoring.disagreements import disagreement, recurring
 from scoring.verdicts import Case
 from server.dataset.importing import import_texts
-from server.statistics import read_statistics, sample
+from server.statistics import Statistics, read_statistics, sample
 from server.statistics.latest import Latest
 from server.statistics.totals import read_progress
 from store import accounts
@@ -101,10 +101,24 @@ def test_the_pages_of_a_study(any_site):
     assert "Off to" not in desk.read("disagreements")
 
 
+def test_a_class_that_has_seen_everything_is_told_what_is_left_and_why(site):
+    crowd = Crowd(site.engine, site.project(["Off to Best Buy", "Click here to buy followers"]))
+    for _ in range(3):
+        crowd.mark("t0", mark("Off to Best Buy", "Best Buy", "LOCATION", "Best Buy"))
+    desk = Desk(site, crowd.project)
+    overview = desk.read("")
+    for told in (">1 disputed<", ">1 open<", "needs a new player", "still open are screened or held"):
+        assert told in overview
+    assert desk.listed("status=disputed") == ["t0"]
+    assert desk.listed("status=withheld") == desk.listed("status=withheld&sort=status&q=buy") == ["t1"]
+    assert "whether “<bdi>Best Buy</bdi>” is the full name" in desk.read("texts/1")
+
+
 def test_empty_projects_say_what_to_do_and_only_to_their_researchers(any_site):
     empty, waiting = Desk(any_site, any_site.project([])), Desk(any_site, any_site.project(POSTS, name="other"))
     assert "Start with some texts" in empty.read("")
-    assert "4 texts, waiting for players" in waiting.read("")
+    for told in ("4 texts, waiting for players", f"/p/{waiting.project.key}", "only on this machine"):
+        assert told in waiting.read("")
     for page in PAGES:
         assert "Hague" not in empty.read(page)
         assert (waiting.ask(page, empty.token)[0], waiting.ask(page, "")[0]) == (404, 303)
@@ -164,6 +178,18 @@ def test_one_address_that_holds_labels_back_is_named(any_site):
     assert "100% of the latest answers came from 3 players" in Desk(any_site, crowd.project).read("")
 
 
+def test_a_class_is_three_voices_until_they_become_one_in_any_kind_of_project(site):
+    crowd = Crowd(site.engine, site.project(POSTS))
+    seats = [crowd.seat() for _ in range(3)]
+    for text_id in ("t0", "t1"):
+        for seat in seats:
+            crowd.mark(text_id, mark(POSTS[int(text_id[1])], "Hague", new="Hague"), seat=seat)
+    assert statistics(crowd).shared_address is None
+    for seat in seats[:2]:
+        crowd.mark("t2", seat=msgspec.structs.replace(seat, voice="friends"))
+    assert statistics(crowd).shared_address.players == 2
+
+
 def case(id, text, *marked):
     return Case(id, text, [Answer(id, f"p{n}", marks) for n, marks in enumerate(marked)])
 
@@ -208,3 +234,15 @@ async def test_slow_figures_keep_nobody_waiting_and_are_worked_out_once(site):
     ready.set()
     await asyncio.sleep(0.01)
     assert (await latest.get(crowd.project)).progress.finished == len(reads) == 1
+
+
+async def test_figures_that_were_quick_are_waited_for_when_a_busy_machine_is_slower(site):
+    project, delays = site.project([]), [0, 0.2]
+
+    async def read(project):
+        await asyncio.sleep(delays.pop(0))
+        return Statistics(*[len(delays)] * len(Statistics.__struct_fields__))
+
+    latest = Latest(read)
+    assert (await latest.get(project)).seed == 1
+    assert (await latest.get(msgspec.structs.replace(project, edition=-1))).seed == 0

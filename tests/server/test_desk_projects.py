@@ -8,7 +8,9 @@ import aiohttp
 import pytest
 from yarl import URL
 
+from corpus.records import Entity
 from game.messages import Leave
+from kb.importing import import_entities
 from server.runtime.addresses import announce
 from server.simulation.client import Refused
 from store import accounts
@@ -107,6 +109,9 @@ async def test_a_project_with_a_hostile_name_is_made_filled_exported_and_deleted
     assert "2 were there" in site.run("import", on_disk(site, content), f"--project={HOSTILE}").stderr
     assert "Ada" not in await said(me.get(f"{desk}/export/download?scope=all&no-text"))
     assert (await me.get(f"{desk}/export/download?scope=all&card")).content_type == "text/markdown"
+    import_entities(site.engine, find_project(site.engine, HOSTILE).id, [Entity("Ada Lovelace", "PERSON")])
+    assert "Ada Lovelace,PERSON" in await said(me.get(f"{desk}/export/download?scope=kb&format=csv"))
+    assert (await me.get(f"{desk}/export/download?scope=kb&no-text")).status == 400
     refused = await me.get(f"{desk}/export/download?scope=answers&format=conll")
     assert (refused.status, refused.content_disposition) == (400, None)
     assert "cannot hold players" in await refused.text()
@@ -169,6 +174,8 @@ async def test_a_large_file_goes_up_and_comes_down_whole(site, browser):
     site.serve()
     me = browser("admin")
     address = await upload(me, desk, "many.txt", "".join(f"Post {n} {'word ' * 40}\n" for n in range(6000)))
+    sample = await upload(me, desk, "few.txt", "".join(f"Post {n} {'word ' * 40}\n" for n in range(50)))
+    assert (await last_line(me.post(f"{sample}/import", data={"sample": "7"})))["to_play"] == 7
     assert '"stage"' in await said(me.post(f"{address}/import"))
     assert (await said(me.get(f"{desk}/export/download?scope=all"))).count("\n") == 6000
 
