@@ -31,5 +31,4 @@ def command(project: str | None, preview_without: int | None) -> None:
         return
     rebuild(engine, target.id)
     counts = count_project(engine, target.id)
-    say(f"Rebuilt from {counts.answers:,} answers.")
-    say(f"{counts.finished:,} texts are finished, and {counts.aliases_promoted:,} aliases promoted.")
+    say(f"Rebuilt. {counts.finished:,} texts are finished, and {counts.aliases_promoted:,} aliases promoted.")
