@@ -19,7 +19,9 @@ export function fromSnapshot(state, time) {
 export function advance(match, progress, time) {
   const { mode, now, rounds } = match;
   if (progress.match !== now.match || progress.round < now.round || now.over) return match;
-  if (progress.round === now.round && !progress.over) {
+  if (progress.round === now.round) {
+    // Leaving ends a match in mid-round, with no reveal.
+    if (progress.over) return fromSnapshot({ mode, rounds, past: match.past, now: progress }, time);
     // Events can overtake each other, and a lock is never undone.
     const locks = {
       locked: now.locked || progress.locked,

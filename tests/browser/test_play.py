@@ -146,9 +146,14 @@ async def test_two_tabs_of_one_browser_play_each_other_until_one_leaves(site, vi
     await other.press("Join as a second player")
     assert await one.round(0) == await other.round(0)
     await one.press("No names here")
+    sockets = []
+    other.page.on("websocket", lambda socket: sockets.append(socket))
     await other.press("Leave match")
     await other.press("Really leave?")
     await one.sees("#toasts", "Your partner left")
+    await other.sees(".result", "Match over")
+    assert sockets == []
+    await expect(other.page.locator(".toast")).to_have_count(0)
     await one.onward()
     await one.round(1)
 
