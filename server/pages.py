@@ -53,8 +53,8 @@ class Arrival(Struct, omit_defaults=True):
 async def home() -> ResponseReturnValue:
     mine, roles = await services().database.run(_projects_of, await current_player())
     if len(mine) == 1 and not roles:
-        return redirect(f"/p/{mine[0].key}")
-    return await render_template("home.html", projects=mine, roles=roles)
+        return redirect(f"/p/{mine[0].key}" + ("/play" if await _is_member(mine[0]) else ""))
+    return await render_template("home.html" if mine or roles else "stranger.html", projects=mine, roles=roles)
 
 
 def _projects_of(db: Connection, player: Player | None) -> tuple[list[Project], set[str]]:

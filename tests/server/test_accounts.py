@@ -56,11 +56,14 @@ async def test_a_project_is_reached_only_by_its_link_and_forms_only_from_our_pag
     project = site.project(["A post"], name="<b>class</b>")
     site.serve()
     visitor = browser()
-    assert project.key not in await page(visitor, "/")
+    assert "open the link that you were sent" in (home := await page(visitor, "/"))
+    assert project.key not in home
     assert (await visitor.get("/p/guess")).status == 404
     assert "&lt;b&gt;class" in await page(visitor, f"/p/{project.key}")
     assert (await visitor.get(f"/p/{project.key}/play")).url.path == f"/p/{project.key}"
     assert (await visitor.post(f"/p/{project.key}", headers={"Origin": "http://elsewhere.example"})).status == 403
+    await visitor.post(f"/p/{project.key}")
+    assert (await visitor.get("/")).url.path == f"/p/{project.key}/play"
 
 
 async def test_the_admin_link_works_once(site, browser):
