@@ -2,6 +2,7 @@
 
 import { byId, fill, isolated } from "../dom.js";
 import { revealDue } from "./match.js";
+import { avatar } from "./pieces.js";
 import { project } from "./project.js";
 import { askReport, partnerSubjects } from "./report.js";
 import { Scoreboard } from "./scoreboard.js";
@@ -85,7 +86,8 @@ function render() {
   byId("replay-tutorial").hidden = isExpected();
   const me = session.snapshot?.me;
   byId("rulings").hidden = !me?.rulings || Boolean(session.halted);
-  if (me && byId("account").textContent !== me.name) fill(byId("account"), isolated(me.name));
+  if (me && byId("account").textContent !== me.name)
+    fill(byId("account"), avatar({ kind: "live", name: me.name }), isolated(me.name));
 }
 
 /** @param {string} name @param {Screen} screen */

@@ -9,6 +9,7 @@
  * @property {number} dismissed how many reveals the player is done with
  * @property {number} lingered seconds spent on the last of them
  * @property {Promotion[]} promotions
+ * @property {number} [arrived] pending points, of this match or earlier ones, that were paid during it
  * @property {{round: number, content: unknown}} [draft]
  * @property {Move} [move] locked in, and sent again on every connect until its round is over
  * @property {Summary} [before] how the player stood when the match began

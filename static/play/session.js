@@ -263,7 +263,8 @@ export class Session {
     toastNews(news);
     if (news.away) this.away = news;
     else if (this.match?.now.over ?? true) this.refreshSummary();
-    if (this.match) this.#note({ promotions: [...this.notes.promotions, ...(news.promotions ?? [])] });
+    const arrived = (this.notes.arrived ?? 0) + (news.away ? 0 : (news.points ?? 0));
+    if (this.match) this.#note({ arrived, promotions: [...this.notes.promotions, ...(news.promotions ?? [])] });
     this.#changed();
   }
 

@@ -111,7 +111,12 @@ async def test_with_a_partner_who_leaves(visit, project):
         await by_pointer(visitor, (await visitor.round(0)).split()[2], "mark")
     for visitor in (one, other):
         await visitor.onward()
+    await other.press("Pass")
+    await by_pointer(one, (await one.round(1)).split()[2], "choose" if await one.is_choosing() else "mark")
+    await one.sees(".reveal", "Your partner sat this one out")
+    for visitor in (one, other):
+        await visitor.onward()
     await other.press("Leave match")
     await other.press("Really leave?")
     await one.sees("#scoreboard", "Solo, no clock")
-    assert await play_out(one, by_pointer, one.onward, first=1) == {"mark", "choose"}
+    assert await play_out(one, by_pointer, one.onward, first=2) == {"mark", "choose"}

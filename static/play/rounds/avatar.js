@@ -22,7 +22,7 @@ export function avatar({ kind, name = "" }) {
 }
 
 /** @param {string} name */
-function face(name) {
+export function face(name) {
   const seed = [...name].reduce((hash, letter) => Math.imul(hash ^ letter.charCodeAt(0), 16777619) >>> 0, 2166136261);
   const hue = seed % 360;
   const features = [EYES, MOUTHS, TUFTS].map((shapes, index) => shapes[(seed >>> (12 + 4 * index)) % shapes.length]);

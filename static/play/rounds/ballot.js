@@ -43,19 +43,23 @@ export function ballot(choices, host, considering) {
 /** @type {(choices: Choice[], reveal: Reveal) => Pick<Revealed, "account" | "unanimous">} */
 export function tally(choices, reveal) {
   const [mine, theirs] = [choiceOf(reveal.mine), choiceOf(reveal.theirs)];
-  const rows = choices.map(({ choice, label }) =>
-    el(
-      "li",
-      { class: choice === mine && reveal.points > 0 ? "option agreed" : "option" },
-      label,
+  // What was picked comes first, since a phone has no room for the rest.
+  const picks = (/** @type {Choice} */ { choice }) => 2 * Number(choice === mine) + Number(choice === theirs);
+  const rows = choices
+    .toSorted((one, other) => picks(other) - picks(one))
+    .map(({ choice, label }) =>
       el(
-        "span",
-        { class: "voters" },
-        choice === mine && el("span", { class: "tag yours" }, "You"),
-        choice === theirs && el("span", { class: "tag theirs" }, isolated(partnerName(reveal.partner))),
+        "li",
+        { class: choice === mine && reveal.points > 0 ? "option agreed" : "option" },
+        label,
+        el(
+          "span",
+          { class: "voters" },
+          choice === mine && el("span", { class: "tag yours" }, "You"),
+          choice === theirs && el("span", { class: "tag theirs" }, isolated(partnerName(reveal.partner))),
+        ),
+        choice === mine && awardChips(ownAwards(reveal), reveal),
       ),
-      choice === mine && awardChips(ownAwards(reveal), reveal),
-    ),
-  );
+    );
   return { account: el("ul", { class: "ledger" }, ...rows), unanimous: mine === theirs };
 }

@@ -65,7 +65,7 @@ function choices(view, types) {
     return { choice, label };
   });
   const none = view.options.length > 1 ? "None of these" : "No, that’s wrong";
-  const why = "It’s not a name, or the words or the type are off";
+  const why = "Not a name, or wrong words or type";
   return [...options, { choice: null, label: el("span", {}, el("b", {}, none), el("small", {}, why)) }];
 }
 

@@ -91,9 +91,10 @@ function pairRow(pair, post, reveal, types) {
 }
 
 /** Why one side has no mention here. @type {(pair: Pair, side: Said, reveal: Reveal) => string} */
-function absence({ challenged }, side, { theirs, partner }) {
+function absence({ spot, challenged }, side, { theirs, partner }) {
   if (side.silent) return "No answer";
   if (challenged) return "Left it as settled";
+  if (side.marks?.some((other) => overlap(other, spot))) return "Part of the name above";
   return side === theirs && partner.kind === "key" ? "Not a name" : "Didn’t mark it";
 }
 

@@ -93,7 +93,7 @@ export class Picker {
       { class: "picker card", "aria-labelledby": "picker-title", hidden: true },
       this.#title,
       button({ class: "dismiss", "aria-label": "Cancel" }, handlers.cancel, "×"),
-      el("p", { class: "prompt" }, "A longer name? Tap its last word."),
+      el("p", { class: "prompt" }, "More than one word? Tap the last one."),
       this.#candidates,
       this.#naming,
       this.#details,
@@ -132,7 +132,6 @@ export class Picker {
     if (!this.#edited) this.#name.value = this.#plainName();
     fill(this.#title, "Who or what is “", isolated(subject.words), "”?");
     this.element.hidden = false;
-    this.#showMode();
     this.#offer([]);
     this.#search(opening ? 0 : SEARCH_PAUSE_MS);
     this.#keepClear();
@@ -174,9 +173,10 @@ export class Picker {
   #showMode() {
     const anonymous = this.#anonymous.checked;
     const unchanged = this.#name.value.trim() === this.#plainName();
+    const nudge = this.#offered.length ? "Not listed? Its full name pays more" : "Know its full name? That pays more";
     this.element.classList.toggle("anonymous", anonymous);
     this.#addDetails.hidden = anonymous || !this.#details.hidden;
-    this.#nudge.textContent = unchanged && this.#paid ? "Is there a fuller name? It pays more" : "Full name";
+    this.#nudge.textContent = unchanged && this.#paid ? nudge : "Full name";
     this.#typePrompt.textContent = anonymous ? "Just say what kind of name it is" : "Tap its type to add it as new";
   }
 
@@ -221,6 +221,7 @@ export class Picker {
     fill(this.#candidates, ...buttons);
     if (focused >= 0) (buttons[focused] ?? this.#name).focus();
     this.#offered = cards;
+    this.#showMode();
     this.#report.hidden = !this.#on.report || !cards.length;
     return cards;
   }

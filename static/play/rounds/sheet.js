@@ -16,7 +16,8 @@ export function keepClear(sheet, board, selection) {
   if (!selection || !sheet.isConnected || getComputedStyle(sheet).position !== "fixed") return;
   const floor = document.documentElement.clientHeight - sheet.offsetHeight - MARGIN;
   const covered = board.element.getBoundingClientRect().bottom - floor;
-  const headroom = board.bounds(selection.first).top - MARGIN;
+  const ceiling = Number.parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop) || MARGIN;
+  const headroom = board.bounds(selection.first).top - ceiling;
   const needed = board.bounds(selection.last).bottom - floor;
   const distance = Math.max(needed, Math.min(covered, headroom));
   if (distance > 0) scrollBy(0, distance);

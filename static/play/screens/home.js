@@ -4,7 +4,7 @@ import { button, el, isolated } from "../../dom.js";
 import { project } from "../project.js";
 import { agreedWhileAway } from "../toasts.js";
 import { newFriendCode } from "./friend.js";
-import { followSummary, goalCard, levelCard } from "./standing.js";
+import { followSummary, gain, goalCard, levelCard } from "./standing.js";
 import { icon, mainButton, places } from "./ways.js";
 
 /** @import { Screen } from "../main.js" */
@@ -27,7 +27,7 @@ export function homeScreen(session) {
     mode("💌", "With a friend", el("small", {}, "Send a link. Unranked"), () =>
       session.play({ friend: newFriendCode() }),
     ),
-    mode("☕", "Solo", el("small", {}, "No clock, no waiting"), () => session.play({ solo: true })),
+    mode("☕\ufe0f", "Solo", el("small", {}, "No clock, no waiting"), () => session.play({ solo: true })),
   );
   const screened = el("input", { type: "checkbox", role: "switch" });
   let saving = false;
@@ -65,8 +65,7 @@ export function homeScreen(session) {
       if (!saving) screened.checked = Boolean(choice);
       if (!session.away?.away || !away.hidden) return;
       const { away: rounds, points = 0 } = session.away;
-      const words = el("span", {}, el("b", {}, `+${points} points`), " ", el("small", {}, agreedWhileAway(rounds)));
-      away.append(el("p", { class: "gain" }, icon("🎁"), words));
+      away.append(gain("🎁", `+${points} points`, agreedWhileAway(rounds)));
       away.hidden = false;
     },
   };

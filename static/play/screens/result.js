@@ -5,7 +5,7 @@ import { quotation } from "../pieces.js";
 import { outcome } from "../scoreboard.js";
 import { count, figure } from "../words.js";
 import { completionCard } from "./completion.js";
-import { followSummary, gains, levelCard } from "./standing.js";
+import { followSummary, gain, gains, levelCard } from "./standing.js";
 import { homeButton, mainButton, places } from "./ways.js";
 
 /** @import { Screen } from "../main.js" */
@@ -22,13 +22,14 @@ export function resultScreen(session, { mode, past, now }, types) {
     session.play({ friend: session.friend || session.notes.friend }),
   );
   const standing = el("div", { class: "stack wide" });
-  const showStanding = followSummary(session, standing, (after) => [
-    ...gains(session.notes.before, after),
-    levelCard(after),
-  ]);
+  const showStanding = followSummary(session, standing, (after) => {
+    const { arrived, before } = session.notes;
+    const paid = arrived ? gain("🎁", `+${arrived} paid already`, "Pending points that others agreed with.") : null;
+    return [paid, ...gains(before, after), levelCard(after)];
+  });
   const summary = [
     agreed > 0 && `You scored in ${agreed} of ${count(past.length, "round")}.`,
-    now.pending > 0 && `Up to ${count(now.pending, "point")} will follow as later players agree with you.`,
+    now.pending > 0 && `Up to ${now.pending} pending points are paid as others agree with you.`,
     mode === "friendly" && "This match was unranked.",
   ];
   let listed = 0;
@@ -44,8 +45,8 @@ export function resultScreen(session, { mode, past, now }, types) {
       el("ol", { class: "tiles", "aria-label": "Points by round" }, ...past.map(tile)),
       completionCard(again),
       el("div", { class: "actions" }, again, homeButton(session)),
-      taught,
       standing,
+      taught,
       places(),
       session.snapshot?.me.guest &&
         el(

@@ -20,7 +20,7 @@ export function revealScreen(session, { view, reveal }, types) {
   const since = Date.now();
   const { post, account, unanimous } = kindOf(view).reveal(view, reveal, types);
   const { partner, points, pending } = reveal;
-  const title = headline(reveal, unanimous);
+  const title = headline(reveal, unanimous, view.kind !== "mark");
   account.append(comboRow(reveal) ?? "");
   let dismissed = false;
   const dismiss = () => {
@@ -41,17 +41,18 @@ export function revealScreen(session, { view, reveal }, types) {
     { class: "verdict" },
     prize(reveal, unanimous),
     el("h1", {}, title),
-    el("p", {}, avatar(partner), byline(partner), report),
+    el("p", {}, avatar(partner), byline(partner)),
   );
   const element = el(
     "section",
     { class: `reveal against-${partner.kind}`, "data-round": reveal.round },
     verdict,
+    explanation(reveal, session.match?.now.partner),
     hidden ? reportedPost() : post,
     !hidden && account,
-    pending > 0 && el("p", { class: "notice" }, pendingExplained(reveal)),
     isCapped(reveal) && el("p", { class: "muted" }, `That’s the most a round can pay: ${count(points, "point")}.`),
     el("div", { class: "onward" }, next),
+    el("div", { class: "exits" }, report),
   );
 
   choreograph(element, points);
@@ -70,12 +71,12 @@ export function revealScreen(session, { view, reveal }, types) {
   };
 }
 
-/** @param {Reveal} reveal @param {boolean} unanimous */
-function headline({ mine, theirs, partner, points, awards }, unanimous) {
+/** @param {Reveal} reveal @param {boolean} unanimous @param {boolean} voted */
+function headline({ mine, theirs, partner, points, awards }, unanimous, voted) {
   if (mine.silent) return "You sat this one out";
   if (partner.kind === "key") return unanimous ? "Spot on!" : points > 0 ? "Partly right" : "Not quite";
   if (points <= 0 && awards.some(isDecoy)) return "Oops, a decoy!";
-  if (partner.kind === "machine") return "You’re the first here!";
+  if (partner.kind === "machine") return voted ? "Your vote is in" : "You’re the first here!";
   if (theirs.silent) return "Your partner sat this one out";
   if (unanimous) return points > 0 ? "Great minds!" : "Nothing to score here";
   return points > 0 ? "Some common ground" : "You saw it differently";
@@ -85,7 +86,7 @@ function headline({ mine, theirs, partner, points, awards }, unanimous) {
 function byline(partner) {
   if (partner.kind === "key") return el("span", {}, "Checked against the answer");
   const nature = partnerNature(partner);
-  return el("span", {}, el("b", {}, isolated(partnerName(partner))), nature && ` · ${nature}`);
+  return el("span", {}, el("b", {}, isolated(partnerName(partner))), " ", nature && el("small", {}, nature));
 }
 
 /** @param {Reveal} reveal @param {boolean} unanimous */
@@ -100,10 +101,14 @@ function prize({ points, pending }, unanimous) {
   return el("div", { class: "prize" }, el("span", { class: "count" }, signed(points)), ...confetti);
 }
 
-/** @param {Reveal} reveal */
-function pendingExplained({ partner, pending }) {
-  const why = partner.kind === "machine" ? "Nobody has answered this one yet, so the machine stood in. " : "";
-  return `${why}You get up to ${count(pending, "point")} when a later player agrees with you.`;
+/** Why someone stood in for a live partner, and what pending points wait for. @param {Reveal} reveal @param {Partner} [live] */
+function explanation({ mine, partner, pending }, live) {
+  const absent = live && partner.kind !== "live" && !mine.silent;
+  const sentences = [
+    absent && "Your partner sat this one out.",
+    pending > 0 && "These points are yours once other players agree.",
+  ].filter(Boolean);
+  return sentences.length > 0 && el("p", { class: "notice" }, sentences.join(" "));
 }
 
 /** @param {Reveal} reveal */

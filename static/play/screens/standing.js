@@ -73,12 +73,13 @@ export function goalCard({ progress: { texts, finished, aliases, players } }) {
   );
 }
 
+/** @type {(emoji: string, title: string, text: string) => HTMLElement} */
+export const gain = (emoji, title, text) =>
+  el("p", { class: "gain" }, icon(emoji), el("span", {}, el("b", {}, title), " ", el("small", {}, text)));
+
 /** A new level and new badges. @type {(before: Summary | undefined, after: Summary) => HTMLElement[]} */
 export function gains(before, { level, badges }) {
   if (!before) return [];
-  /** @type {(emoji: string, title: string, text: string) => HTMLElement} */
-  const gain = (emoji, title, text) =>
-    el("p", { class: "gain" }, icon(emoji), el("span", {}, el("b", {}, title), " ", el("small", {}, text)));
   const earned = badges.filter((badge) => !before.badges.some(({ id }) => id === badge.id));
   return [
     ...(level.number > before.level.number ? [gain("🎉", "Level up!", `Level ${level.number}: ${level.name}`)] : []),
