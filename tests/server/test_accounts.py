@@ -35,7 +35,7 @@ async def test_a_guest_adds_a_password_and_signs_in_elsewhere(site, browser):
     assert (await home.post("/account", data=FORM | {"password": "short"})).status == 400
     assert (await home.post("/account", data=FORM)).status == 200
     assert (await away.post("/signin", data=FORM | {"password": "wrong horse"})).status == 400
-    assert (await away.post("/signin", data=FORM | {"name": "night owl "})).url.path == f"/p/{project.key}"
+    assert (await away.post("/signin", data=FORM | {"name": "night owl "})).url.path == f"/p/{project.key}/play"
     await stranger.post(f"/p/{project.key}")
     assert "taken" in await (await stranger.post("/account", data=FORM | {"name": "NIGHT OWL"})).text()
     assert [(await stranger.post("/signin", data=FORM | {"password": "guess"})).status for _ in range(22)][-1] == 429
