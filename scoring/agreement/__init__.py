@@ -5,10 +5,11 @@ compares spans and links. Each leaves a few sums for every text, from which `mea
 overall ones and, through `bootstrap`, their intervals. A figure that is undefined is None.
 """
 
-from scoring.agreement.figures import Agreement, Estimate, PlayerAgreement, Sample, TextAgreement
+from scoring.agreement.figures import FEWEST_TO_QUOTE, Agreement, Estimate, PlayerAgreement, Sample, TextAgreement
 from scoring.agreement.measuring import measure, measure_blind, measure_text
 
 __all__ = [
+    "FEWEST_TO_QUOTE",
     "Agreement",
     "Estimate",
     "PlayerAgreement",

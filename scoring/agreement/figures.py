@@ -2,6 +2,9 @@
 
 from msgspec import Struct
 
+# A bootstrap over fewer texts gives intervals that are too narrow.
+FEWEST_TO_QUOTE = 30
+
 
 class Estimate(Struct):
     value: float | None

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Engine, func, select
 
 from corpus.records import WORTH_A_LABEL
 from matchmaking.holding import count_withheld
-from scoring.agreement import Estimate, Sample, measure_blind
+from scoring.agreement import FEWEST_TO_QUOTE, Estimate, Sample, measure_blind
 from server.dataset.contents import Contents, describe_contents, describe_left_out
 from server.dataset.markdown import plain, table
 from server.labelling.dossiers import read_dossiers
@@ -96,6 +96,8 @@ def _agreement(sample: Sample | None, project: Project) -> Iterator[str]:
         return
     plural = "" if sample.compared_texts == 1 else "s"
     yield f"Size: {sample.compared_texts:,} text{plural} with two or more voices, {sample.compared_answers:,} answers."
+    if sample.compared_texts < FEWEST_TO_QUOTE:
+        yield "**That is too few texts to quote**, however narrow the intervals look."
     yield "Intervals are from a bootstrap over texts.\n"
     figures = (
         ("Kappa (Davies and Fleiss), by token", sample.kappa),
