@@ -5,6 +5,7 @@ from typing import Any
 
 from quart import current_app
 
+from scoring.agreement import FEWEST_TO_QUOTE
 from server.desk import wording
 from server.desk.access import render
 from server.statistics import Statistics, read_statistics
@@ -29,6 +30,5 @@ async def render_analysis(template: str, project: Project, stats: Statistics | N
     if stats is None:
         return await render("analysis/waiting", project, title=template.capitalize())
     age, renewing = time.time() - stats.made_at, _latest().is_renewing(project)
-    return await render(
-        f"analysis/{template}", project, stats=stats, age=age, renewing=renewing, say=wording, **variables
-    )
+    variables |= {"age": age, "renewing": renewing, "fewest_to_quote": FEWEST_TO_QUOTE}
+    return await render(f"analysis/{template}", project, stats=stats, say=wording, **variables)

@@ -7,7 +7,7 @@ from typing import Any
 from quart import Quart, g, has_request_context, render_template, request
 from quart.typing import ResponseReturnValue
 from sqlalchemy import exc
-from werkzeug.exceptions import HTTPException, ServiceUnavailable
+from werkzeug.exceptions import HTTPException, NotFound, ServiceUnavailable
 
 from server.web.signins import current_player
 
@@ -43,6 +43,8 @@ async def _database_is_down(error: Exception) -> ResponseReturnValue:
 async def _error_page(error: Exception) -> ResponseReturnValue:
     assert isinstance(error, HTTPException)
     code = error.code or 500
+    if error.description == NotFound.description:
+        error = NotFound("There is no page here. The link may have been cut short, or be meant for someone else.")
     headers = {"Retry-After": _RETRY_SECONDS[code]} if code in _RETRY_SECONDS else {}
     if request.is_json or (code == 503 and request.path.startswith("/api/")):
         return {"error": error.description}, code, headers

@@ -39,7 +39,7 @@ def test_the_card_counts_the_export_and_gives_the_blind_samples_agreement(any_si
     assert row(card, "Mentions |") == [str(sum(len(text["mentions"]) for text in site.export()))]
     assert row(card, "Not known to be simulated")[1] == "36"
     assert row(card, "`blind_voices`") == ["3"]
-    for fact in ("answered: 1 of 13", "Size: 12 texts", "36 answers", "Seed: 7", "## Method"):
+    for fact in ("answered: 1 of 13", "Size: 12 texts", "36 answers", "too few texts", "Seed: 7", "## Method"):
         assert fact in card
     assert re.search(r"Byname \d+\.\d+", card)
     assert not any(word in card for word in ("Ada", "flew", "Guest", "took part"))
