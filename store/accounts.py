@@ -153,7 +153,7 @@ def has_admin(db: Connection) -> bool:
 
 
 def roles_of(db: Connection, player: Player) -> set[tuple[Role, int | None]]:
-    """Each role with its project, which is None for an admin."""
+    """Each role with its project, which is None for an admin, or a researcher who has none."""
     return {(row.role, row.project_id) for row in db.execute(select(roles).where(roles.c.player_id == player.id))}
 
 
