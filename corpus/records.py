@@ -13,6 +13,10 @@ PERSON_TYPES = ("PERSON", "PER")
 WORTH_A_LABEL = 0.36
 
 
+def is_person(type: str) -> bool:
+    return type.upper() in PERSON_TYPES
+
+
 class Mention(Struct, frozen=True, omit_defaults=True, gc=False):
     """A span of a text, in code points with the end exclusive: a player's mark, a hint or a label."""
 

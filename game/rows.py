@@ -24,6 +24,8 @@ _SUBJECT = func.coalesce(moves.c.text_id, -moves.c.duplicate_id)
 _SEEN = select(_SUBJECT).where(
     moves.c.member_id == bindparam("member"), moves.c.kind != "skipped", _SUBJECT.is_not(None)
 )
+# Moves that are evidence, unlike those of the entry test and the daily set.
+COUNTED = moves.c.text_id.is_not(None) | moves.c.duplicate_id.is_not(None)
 DEAL = msgspec.json.Decoder(Deal)
 ANSWER = msgspec.json.Decoder(Answer)
 

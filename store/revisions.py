@@ -4,8 +4,9 @@ Whoever raises it holds its row until commit, so revisions become visible in ord
 """
 
 from collections.abc import Iterable
+from typing import Any
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, Select, select, update
 
 from store.database import chunks, upsert
 from store.tables import head, stale, texts
@@ -33,5 +34,8 @@ def claim_revision(db: Connection, seen: int, last_move: int) -> bool:
 def mark_stale(db: Connection, text_ids: Iterable[int]) -> None:
     """Queues texts to be labelled again, unless they are deleted. The transaction must have taken a revision."""
     for ids in chunks(text_ids):
-        still_there = select(texts.c.id).where(texts.c.id.in_(ids))
-        db.execute(upsert(db, stale).from_select(["text_id"], still_there).on_conflict_do_nothing())
+        mark_selected_stale(db, select(texts.c.id).where(texts.c.id.in_(ids)))
+
+
+def mark_selected_stale(db: Connection, text_ids: Select[Any]) -> None:
+    db.execute(upsert(db, stale).from_select(["text_id"], text_ids).on_conflict_do_nothing())

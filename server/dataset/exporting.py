@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Engine, or_, select
 
 from corpus.errors import Refusal
 from corpus.formats.writers import WRITERS, Writer
-from corpus.records import MENTIONS, PERSON_TYPES, Answer, Mention, Text
+from corpus.records import MENTIONS, Answer, Mention, Text, is_person
 from game.rows import ANSWER
 from kb.redirects import Redirects
 from server.labelling.amends import read_amends
@@ -112,7 +112,7 @@ class _Discreet:
 
     def _unnamed(self, mention: Mention) -> Mention:
         entity_id = mention.entity_id
-        if mention.type.upper() not in PERSON_TYPES or mention.wikidata or entity_id in self._public:
+        if not is_person(mention.type) or mention.wikidata or entity_id in self._public:
             return mention
         # An id derives from the name, so a list of names would give it back.
         keyed = entity_id and "x" + hmac.digest(self._salt, entity_id.encode(), "sha256").hex()[:14]

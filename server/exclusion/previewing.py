@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from corpus.records import MENTIONS
+from game.rows import COUNTED
 from scoring.consensus import Model, fit
 from server.exclusion.effect import MOST_CHANGES, Change, Effect
 from server.labelling.batches import Batch
@@ -28,7 +29,7 @@ Readings = dict[Span, tuple[str, str]]
 def work_out_effect(db: Connection, project: Project, member_id: int) -> Effect:
     person = set(with_twin(db, member_id))
     theirs = select(moves.c.text_id).where(moves.c.member_id.in_(person), moves.c.kind == "answer")
-    answered = db.scalars(theirs.where(moves.c.text_id.is_not(None) | moves.c.duplicate_id.is_not(None))).all()
+    answered = db.scalars(theirs.where(COUNTED)).all()
     own = {text_id for text_id in answered if text_id}
     effect = Effect(answers=len(answered), texts=len(own), estimated=project.heard > QUICK_TO_FIT)
     dossiers = read_dossiers(db, own if effect.estimated else db.scalars(labelled_texts(project.id)).all(), person)

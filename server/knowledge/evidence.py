@@ -7,13 +7,13 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, Row, func, select
 
-from corpus.records import MENTIONS, Mention
+from corpus.records import MENTIONS, Mention, is_person
 from corpus.screening import is_offensive
 from game.rows import texts_in_play
 from matchmaking.holding import fit_for_all
 from scoring.promotion import SIGHTING
 from server.knowledge.listing import Listing
-from server.knowledge.privacy import Screen, is_person, visible
+from server.knowledge.privacy import Screen, visible
 from server.knowledge.readers import Reader
 from store.pseudonyms import member_of
 from store.tables import aliases, entities, evidence, members, players, texts

@@ -7,16 +7,11 @@ from itertools import accumulate
 from sqlalchemy import ColumnElement, Connection
 
 from corpus.names import fold, key
-from corpus.records import PERSON_TYPES
 from server.knowledge.private_names import PRIVATE, PrivateNames, private_names
 from server.knowledge.readers import Reader
 from store.tables import entities
 
 _LONGEST_WORDING = 12
-
-
-def is_person(type: str) -> bool:
-    return type.upper() in PERSON_TYPES
 
 
 def visible(reader: Reader) -> ColumnElement[bool]:

@@ -7,7 +7,7 @@ from urllib.parse import urlencode, urlsplit
 
 from quart import render_template
 
-from server.knowledge.privacy import is_person
+from corpus.records import is_person
 from server.knowledge.readers import Reader
 
 _TYPE_STYLES = 8

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, func, select, update
 
+from game.rows import COUNTED
 from store.database import upsert
-from store.revisions import next_revision
-from store.tables import amends, members, moves, stale
+from store.revisions import mark_selected_stale, next_revision
+from store.tables import amends, members, moves
 
 # About as long as a live round lasts.
 _POSTPONED_SECONDS = 30
@@ -24,11 +25,10 @@ def queue_amends(db: Connection, member_ids: Collection[int], *, recount: bool) 
     """Their own texts are labelled again at once. The rest waits for `refit`."""
     revision = next_revision(db)
     # Anyone may delete a guest account, and that must not cost a fit when nothing rests on it.
-    counted = moves.c.text_id.is_not(None) | moves.c.duplicate_id.is_not(None)
-    if db.scalar(select(moves.c.id).where(moves.c.member_id.in_(member_ids), counted).limit(1)) is None:
+    if db.scalar(select(moves.c.id).where(moves.c.member_id.in_(member_ids), COUNTED).limit(1)) is None:
         return
     theirs = select(moves.c.text_id).where(moves.c.member_id.in_(member_ids), moves.c.text_id.is_not(None))
-    db.execute(upsert(db, stale).from_select(["text_id"], theirs.distinct()).on_conflict_do_nothing())
+    mark_selected_stale(db, theirs.distinct())
     row = {"revision": revision, "due_at": 0}
     add = upsert(db, amends).on_conflict_do_update(
         index_elements=["member_id"], set_=row | ({"recount": True} if recount else {})

@@ -10,7 +10,7 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, Row, case, func, select
 
 from corpus.records import MENTIONS, Answer, Mention
-from game.rows import ANSWER
+from game.rows import ANSWER, COUNTED
 from scoring.points import picked
 from server.desk.excerpts import Piece, excerpt
 from server.desk.plots import Plot, Point
@@ -73,9 +73,8 @@ def read_conduct(db: Connection, viewer: Viewer, member_id: int) -> Conduct:
     # Half are the most telling, and half simply the latest, so that the page is not only the prosecution's.
     telling = sorted(latest, key=lambda each: (not each[0].checks_failed, not _is_wrong(each[0])))[: _SHOWN // 2]
     shown = [*telling, *(each for each in latest if each not in telling)][:_SHOWN]
-    counted = moves.c.text_id.is_not(None) | moves.c.duplicate_id.is_not(None)
     return Conduct(
-        answers=db.scalar(select(func.count()).where(*answered, counted)) or 0,
+        answers=db.scalar(select(func.count()).where(*answered, COUNTED)) or 0,
         comparisons=[_compare(row, answer, viewer) for row, answer in shown],
         pace=_pace([answer for _, answer in latest], _others_answers(db, viewer.project_id, member_id)),
         partners=_partners(db, viewer, member_id),
