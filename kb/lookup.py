@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import Connection, Integer, func, or_, select
+from sqlalchemy import Connection, Integer, bindparam, func, or_, select
 
 from corpus.names import key
 from corpus.wikidata import wikidata_id
@@ -12,15 +12,16 @@ from store.database import chunks
 from store.tables import aliases, entities
 
 _MOST_CANDIDATES = 4000
+_NAMED = select(entities.c.key, *ENTRY_COLUMNS).where(
+    entities.c.project_id == bindparam("project"), entities.c.key.in_(bindparam("keys")), entities.c.listed
+)
 
 
 def entities_named(db: Connection, project_id: int, names: Iterable[str]) -> dict[str, list[Entry]]:
     """The listed entities that bear each name, by the name's key."""
-    e = entities.c
-    query = select(e.key, *ENTRY_COLUMNS)
     found: dict[str, list[Entry]] = {}
     for keys in chunks({key(name) for name in names}):
-        for name_key, *fields in db.execute(query.where(e.project_id == project_id, e.key.in_(keys), e.listed)):
+        for name_key, *fields in db.execute(_NAMED, {"project": project_id, "keys": keys}):
             found.setdefault(name_key, []).append(Entry(*fields))
     return found
 

@@ -1,19 +1,21 @@
 """How staff's decisions about entities show in labels and exports."""
 
 from msgspec.structs import replace
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from corpus.records import Answer, Mention
 from kb.ids import found_id
 from store.tables import entities
 
+_OURS = entities.c.project_id == bindparam("project")
+_EDITED = select(entities).where(_OURS, entities.c.edited)
+_TARGETS = select(entities).where(_OURS, entities.c.id.in_(_EDITED.with_only_columns(entities.c.merged_into)))
+
 
 class Redirects:
     def __init__(self, db: Connection, project_id: int) -> None:
-        ours = select(entities).where(entities.c.project_id == project_id)
-        edited = {row.id: row for row in db.execute(ours.where(entities.c.edited))}
-        targets = select(entities.c.merged_into).where(entities.c.project_id == project_id, entities.c.edited)
-        rows = edited and edited | {row.id: row for row in db.execute(ours.where(entities.c.id.in_(targets)))}
+        edited = {row.id: row for row in db.execute(_EDITED, {"project": project_id})}
+        rows = edited and edited | {row.id: row for row in db.execute(_TARGETS, {"project": project_id})}
         # The name, id and Wikidata id that each edited entity now has. A deleted one has none.
         self._links: dict[str | None, tuple[str | None, str | None, str | None]] = {}
         for entity_id, row in edited.items():

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
@@ -125,7 +126,24 @@ class JobLock:
 
 def upsert(db: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
     """An insert that can say what to do on a conflict."""
-    return sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)
+    return _upsert(db.dialect.name, table)
+
+
+def _upsert(dialect: str, table: Table) -> sqlite.Insert | postgresql.Insert:
+    return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+
+
+def overwrite(db: Connection, table: Table, *columns: str) -> sqlite.Insert | postgresql.Insert:
+    """An insert that sets these columns where the primary key is taken."""
+    return _overwrite(db.dialect.name, table, columns)
+
+
+@cache
+def _overwrite(dialect: str, table: Table, columns: tuple[str, ...]) -> sqlite.Insert | postgresql.Insert:
+    add = _upsert(dialect, table)
+    return add.on_conflict_do_update(
+        index_elements=table.primary_key, set_={name: add.excluded[name] for name in columns}
+    )
 
 
 def chunks(items: Iterable[Item], size: int = 2000) -> Iterator[list[Item]]:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Engine, Row, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Engine, Row, bindparam, delete, insert, select, update
 from sqlalchemy.exc import NoResultFound
 
 from corpus.errors import Refusal
@@ -17,6 +17,7 @@ from store.tables import projects
 
 FIRST_NAME = "main"
 LONGEST_NAME = 80
+_BY_ID, _BY_KEY = (select(projects).where(column == bindparam("wanted")) for column in projects.c["id", "key"])
 
 
 class Project(msgspec.Struct, frozen=True):
@@ -40,13 +41,14 @@ def list_projects(db: Connection, *conditions: ColumnElement[bool]) -> list[Proj
 
 
 def project_by_id(db: Connection, project_id: int) -> Project:
-    if found := list_projects(db, projects.c.id == project_id):
-        return found[0]
+    if row := db.execute(_BY_ID, {"wanted": project_id}).first():
+        return _project(row)
     raise NoResultFound("The project has been deleted.")
 
 
 def project_by_key(db: Connection, key: str) -> Project | None:
-    return next(iter(list_projects(db, projects.c.key == key)), None)
+    row = db.execute(_BY_KEY, {"wanted": key}).first()
+    return _project(row) if row else None
 
 
 def find_project(engine: Engine, name: str | None) -> Project | None:

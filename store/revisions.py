@@ -6,12 +6,13 @@ Whoever raises it holds its row until commit, so revisions become visible in ord
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import Connection, Select, select, update
+from sqlalchemy import Connection, Select, bindparam, select, update
 
 from store.database import chunks, upsert
 from store.tables import head, stale, texts
 
 _HEAD = select(head.c.revision, head.c.last_move)
+_CLAIM = update(head).where(head.c.revision == bindparam("seen"))
 
 
 def read_head(db: Connection) -> tuple[int, int]:
@@ -27,8 +28,7 @@ def next_revision(db: Connection) -> int:
 
 def claim_revision(db: Connection, seen: int, last_move: int) -> bool:
     """Takes the revision after `seen`, unless someone else has changed what the caller read."""
-    claim = update(head).where(head.c.revision == seen).values(revision=seen + 1, last_move=last_move)
-    return db.execute(claim).rowcount == 1
+    return db.execute(_CLAIM, {"seen": seen, "revision": seen + 1, "last_move": last_move}).rowcount == 1
 
 
 def mark_stale(db: Connection, text_ids: Iterable[int]) -> None:

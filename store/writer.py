@@ -2,18 +2,16 @@
 
 import asyncio
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
-from typing import Any
 
-from sqlalchemy import Connection, Engine, Executable, Insert, TableClause
+from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import IntegrityError
 
+from store.bulk import Row, Statement, execute_many
 from store.database import take_turns
 
-# An insert must be a plain one.
-Write = tuple[Executable, Mapping[str, Any]]
+Write = tuple[Statement, Row]
 
 # Under load, a pause between commits lets batches grow. A write to an idle writer does not wait.
 _PAUSE, _PAUSE_PER_WRITE = 0.012, 0.003
@@ -59,7 +57,7 @@ class Writer:
         self._task = None
 
     def _store(self, batch: list[Sequence[Write]]) -> list[Exception | None]:
-        rows: dict[Executable, list[Mapping[str, Any]]] = {}
+        rows: dict[Statement, list[Row]] = {}
         for writes in batch:
             for statement, row in writes:
                 rows.setdefault(statement, []).append(row)
@@ -68,7 +66,7 @@ class Writer:
             with db.begin():
                 take_turns(db)
                 for statement, its_rows in rows.items():
-                    _execute(db, statement, its_rows)
+                    execute_many(db, statement, its_rows)
         except IntegrityError as error:
             # One player's conflict must not fail the others.
             return [error] if len(batch) == 1 else [self._store([writes])[0] for writes in batch]
@@ -90,28 +88,3 @@ class Writer:
         if db := self._db:
             self._db = None
             db.close()
-
-
-def _execute(db: Connection, statement: Executable, rows: list[Mapping[str, Any]]) -> None:
-    """SQLite's driver gives up the interpreter's lock for each statement, and a busy loop is slow to give it back."""
-    if db.dialect.name != "sqlite" or not isinstance(statement, Insert) or _has_defaults(statement.table):
-        db.execute(statement, rows)
-        return
-    columns = tuple(rows[0])
-    while rows:
-        # In few sizes, so that the statements stay prepared.
-        count = min(1 << len(rows).bit_length() - 1, 256)
-        values = tuple([row[name] for row in rows[:count] for name in columns])
-        db.exec_driver_sql(_insert(statement.table.name, columns, count), values)
-        rows = rows[count:]
-
-
-@cache
-def _has_defaults(table: TableClause) -> bool:
-    return any(getattr(column, "default", None) for column in table.c)
-
-
-@cache
-def _insert(table: str, columns: tuple[str, ...], count: int) -> str:
-    row = f"({', '.join('?' * len(columns))})"
-    return f"INSERT INTO {table} ({', '.join(columns)}) VALUES {', '.join([row] * count)}"

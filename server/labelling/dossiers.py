@@ -1,20 +1,20 @@
 """Reading all that has been said of some texts."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from functools import cache, partial
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import Column, Connection, bindparam, select
+from sqlalchemy import Column, Connection, Executable, bindparam, select
 
-from corpus.records import MENTIONS, Answer, Mention, Status
+from corpus.records import MENTIONS, Answer, Status
 from game.deal import MoveKind
 from game.rows import ANSWER
 from kb.redirects import Redirects
-from scoring.grades import Grade, grade
+from scoring.grades import Grade
 from scoring.verdicts import Case
-from server.labelling.screening import description_of, screen, unquoted, words_of
+from server.labelling.screening import Descriptions, description_of, screen, unquoted, words_of
 from store.database import chunks
 from store.tables import grades, members, moves, payouts, players, texts
 
@@ -59,24 +59,9 @@ class Heard(Struct, gc=False):
     name: str
     paid: int | None
     digest: int | None
-    excluded: bool = False
+    excluded: bool
     # Muted or excluded.
-    hushed: bool = False
-    # Worked out once for a move that is kept between batches: its answer after merges, and its latest grade with the
-    # readings of the labels that gave it.
-    followed: Answer | None = None
-    latest: tuple[object, Grade] | None = None
-
-    def grade(self, answer: Answer, text: str, labels: list[Mention], readings: object) -> Grade:
-        if self.latest is None or self.latest[0] != readings:
-            self.latest = readings, grade(answer, text, labels)
-        return self.latest[1]
-
-    def graded(self, grade: Grade) -> dict[str, Any]:
-        """The row that holds this grade, or an empty one if it is stored."""
-        if (digest := hash(grade)) == self.digest:
-            return {}
-        return {"move_id": self.id, "member_id": self.member_id, "at": self.at, "digest": digest} | grade._asdict()
+    hushed: bool
 
 
 class Dossier(Struct):
@@ -86,8 +71,21 @@ class Dossier(Struct):
     blind: bool
     reserved: bool
     case: Case
-    moves: list[Heard]
     redirects: Redirects
+    moves: list[Heard] = []
+    # The move behind each of the case's answers.
+    answered: list[Heard] = []
+    # The first answers' grades, and the readings of the labels that gave them. They last while the dossier is kept.
+    grades: list[Grade] = []
+    graded_against: object = None
+
+    def add(self, move: Heard, described: Descriptions) -> None:
+        self.moves.append(move)
+        if answer := move.answer:
+            if answer.vote:
+                answer = unquoted(answer, self.project_id, described)
+            self.case.answers.append(self.redirects.answer(answer, self.case.text))
+            self.answered.append(move)
 
 
 def is_unrevealed(heard: list[Heard]) -> bool:
@@ -107,19 +105,22 @@ def read_moves(
     heard: dict[int, list[Heard]] = defaultdict(list)
     hidden: dict[int, set[str]] = defaultdict(set)
     excluded = read_excluded(db) | without
-    query = _MOVES.add_columns(subject).where(subject.in_(bindparam("ids"))).order_by(subject, moves.c.id)
     for ids in chunks(subject_ids):
-        for row in db.execute(query, {"ids": ids}).all():
+        for row in db.execute(_moves_on(subject), {"ids": ids}).all():
             heard[row[-1]].append(hear(row, excluded, hidden[row[-1]]))
     return heard
 
 
+@cache
+def _moves_on(subject: Column[int]) -> Executable:
+    return _MOVES.add_columns(subject).where(subject.in_(bindparam("ids"))).order_by(subject, moves.c.id)
+
+
 def hear(row: Sequence[Any], excluded: Set[int], hidden: set[str]) -> Heard:
     """`hidden` are the hushed members' words in the earlier moves on its subject. This move's are added."""
-    stored, *fields, muted, recording_of = row[:13]
-    move = Heard(None, *fields)
-    move.excluded = move.member_id in excluded
-    move.hushed = muted or move.excluded
+    stored, id, match_id, member_id, kind, at, live, recorded, name, paid, digest, muted, recording_of, *_ = row
+    out = member_id in excluded
+    move = Heard(None, id, match_id, member_id, kind, at, live, recorded, name, paid, digest, out, muted or out)
     if stored:
         answer = ANSWER.decode(stored)
         if move.hushed:
@@ -132,28 +133,22 @@ def hear(row: Sequence[Any], excluded: Set[int], hidden: set[str]) -> Heard:
     return move
 
 
+def descriptions(db: Connection) -> Descriptions:
+    return cache(partial(description_of, db))
+
+
 def read_dossiers(db: Connection, text_ids: Iterable[int], without: Set[int] = frozenset()) -> list[Dossier]:
-    text_ids = sorted(text_ids)
-    return open_dossiers(db, text_ids, read_moves(db, moves.c.text_id, text_ids, without))
-
-
-def open_dossiers(db: Connection, text_ids: Iterable[int], heard: Mapping[int, list[Heard]]) -> list[Dossier]:
-    dossiers = []
-    redirects_of, described = cache(partial(Redirects, db)), cache(partial(description_of, db))
-    for ids in chunks(sorted(text_ids)):
-        for text_id, project_id, source_id, body, given, status, blind, reserved in db.execute(
-            _TEXTS, {"ids": ids}
-        ).all():
-            redirects, its_moves = redirects_of(project_id), heard.get(text_id, [])
-            answers = []
-            for move in its_moves:
-                if answer := move.answer:
-                    if answer.vote:
-                        answer = redirects.answer(unquoted(answer, project_id, described), body)
-                    else:
-                        answer = move.followed = move.followed or redirects.answer(answer, body)
-                    answers.append(answer)
-            reference = redirects.mentions(MENTIONS.decode(given)) if status == "reference" else None
-            case = Case(source_id, body, answers, reference)
-            dossiers.append(Dossier(text_id, project_id, status, blind, reserved, case, its_moves, redirects))
+    dossiers, text_ids = [], sorted(text_ids)
+    redirects_of, described = cache(partial(Redirects, db)), descriptions(db)
+    heard = read_moves(db, moves.c.text_id, text_ids, without) if text_ids else {}
+    for ids in chunks(text_ids):
+        rows = db.execute(_TEXTS, {"ids": ids}).all()
+        for text_id, project_id, source_id, body, given, status, blind, reserved in rows:
+            redirects = redirects_of(project_id)
+            case = Case(
+                source_id, body, [], redirects.mentions(MENTIONS.decode(given)) if status == "reference" else None
+            )
+            dossiers.append(dossier := Dossier(text_id, project_id, status, blind, reserved, case, redirects))
+            for move in heard.get(text_id, ()):
+                dossier.add(move, described)
     return dossiers

@@ -7,11 +7,13 @@ import msgspec
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from scoring.promotion import SIGHTING, Pair, Sighting
+from store.bulk import execute_many
 from store.database import chunks
 from store.tables import evidence
 
 _OF_TEXTS = select(evidence.c.text_id, evidence.c.sighting).where(evidence.c.text_id.in_(bindparam("ids")))
 _OF_TEXTS = _OF_TEXTS.order_by(evidence.c.text_id, evidence.c.place)
+_ADD, _DROP = insert(evidence), delete(evidence).where(evidence.c.text_id.in_(bindparam("ids")))
 _SOME_OF_PAIR = select(evidence.c.text_id, evidence.c.sighting).limit(20)
 _SOME_OF_PAIR = _SOME_OF_PAIR.filter_by(
     project_id=bindparam("project"), entity_id=bindparam("entity"), key=bindparam("alias")
@@ -21,7 +23,7 @@ _SOME_OF_PAIR = _SOME_OF_PAIR.filter_by(
 def read_evidence(db: Connection, text_ids: Iterable[int]) -> defaultdict[int, list[Sighting]]:
     found = defaultdict(list)
     for ids in chunks(text_ids):
-        for text_id, stored in db.execute(_OF_TEXTS, {"ids": ids}):
+        for text_id, stored in db.execute(_OF_TEXTS, {"ids": ids}).all():
             found[text_id].append(SIGHTING.decode(stored))
     return found
 
@@ -37,7 +39,7 @@ def save_evidence(
 ) -> None:
     changed = [text_id for text_id, found in now.items() if found != before.get(text_id, [])]
     for ids in chunks(text_id for text_id in changed if before.get(text_id)):
-        db.execute(delete(evidence).where(evidence.c.text_id.in_(ids)))
+        db.execute(_DROP, {"ids": ids})
     rows = [
         {
             "text_id": text_id,
@@ -50,5 +52,4 @@ def save_evidence(
         for text_id in changed
         for place, sighting in enumerate(now[text_id])
     ]
-    if rows:
-        db.execute(insert(evidence), rows)
+    execute_many(db, _ADD, rows)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, bindparam, exists, select, update
+from sqlalchemy import Connection, Table, bindparam, exists, select, update
 
 from corpus.names import key
 from kb.catalog import Entry
@@ -15,10 +15,29 @@ from server.labelling.evidence import read_evidence, sample_evidence, save_evide
 from server.labelling.finders import credit, earliest_answers
 from server.labelling.pairs import propose_pairs
 from server.labelling.sightings import best_sighting, count_uses, first_note, group_by_pair, list_finders, support_of
-from store.database import chunks, upsert
+from store.bulk import execute_many
+from store.database import chunks, overwrite
 from store.projects import Project
 from store.revisions import mark_stale
 from store.tables import aliases, entities, evidence
+
+_OF_PAIRS = {
+    table: select(table).where(
+        table.c.project_id == bindparam("project"),
+        table.c.entity_id.in_(bindparam("ids")),
+        table.c.key.in_(bindparam("keys")),
+    )
+    for table in (aliases, evidence)
+}
+_SUPPORTED = exists().where(
+    aliases.c.project_id == entities.c.project_id, aliases.c.entity_id == entities.c.id, aliases.c.promoted
+)
+_UNLIST_ORPHANS = (
+    update(entities)
+    .where(entities.c.project_id == bindparam("project"), entities.c.id.in_(bindparam("ids")))
+    .where(~entities.c.imported, ~_SUPPORTED)
+    .values(listed=False)
+)
 
 
 class Growth:
@@ -65,16 +84,15 @@ class Growth:
                 credit(self._aliases[pair], move_id, member_id)
                 self._changed.add(pair)
 
-    def _rows(self, db: Connection, table: Any, pairs: list[Pair]) -> list[Any]:
+    def _rows(self, db: Connection, table: Table, pairs: list[Pair]) -> list[Any]:
         """At least the rows of these pairs."""
-        query = select(table).where(table.c.project_id == self._project.id, table.c.entity_id.in_(bindparam("ids")))
-        query = query.where(table.c.key.in_(bindparam("keys")))
         keys = defaultdict(list)
         for entity_id, alias_key in pairs:
             keys[entity_id].append(alias_key)
         # Small runs, since the index is probed for every id with every key.
         runs = ({"ids": ids, "keys": [each for id in ids for each in keys[id]]} for ids in chunks(keys, 16))
-        return [row for run in runs for row in db.execute(query, run).mappings()]
+        ours = {"project": self._project.id}
+        return [row for run in runs for row in db.execute(_OF_PAIRS[table], run | ours).mappings().all()]
 
     def is_listed(self, pair: Pair) -> bool:
         alias = self._aliases.get(pair)
@@ -158,27 +176,15 @@ class Growth:
 
     def save(self, db: Connection, revision: int) -> None:
         save_evidence(db, self._project.id, self._before, self._sightings)
-        if self._changed:
-            add = upsert(db, aliases)
-            columns = ("promoted", "uses", "note", "finders", "found_by", "found_move", "revision")
-            add = add.on_conflict_do_update(
-                index_elements=["project_id", "entity_id", "key"], set_={name: add.excluded[name] for name in columns}
-            )
-            db.execute(add, [self._aliases[pair] | {"revision": revision} for pair in self._changed])
-        if self._entities:
-            add = upsert(db, entities).on_conflict_do_update(
-                index_elements=["project_id", "id"], set_={"listed": True, "revision": revision}
-            )
-            db.execute(add, [self._entity_row(each) | {"revision": revision} for each in self._entities.values()])
-        ours = entities.c.project_id == self._project.id
-        supported = exists().where(
-            aliases.c.project_id == self._project.id, aliases.c.entity_id == entities.c.id, aliases.c.promoted
-        )
+        save = overwrite(db, aliases, "promoted", "uses", "note", "finders", "found_by", "found_move", "revision")
+        execute_many(db, save, [self._aliases[pair] | {"revision": revision} for pair in self._changed])
+        rows = [self._entity_row(each) | {"revision": revision} for each in self._entities.values()]
+        execute_many(db, overwrite(db, entities, "listed", "revision"), rows)
         for ids in chunks({entity_id for entity_id, _ in self._withdrawn}):
-            orphans = update(entities).where(ours, entities.c.id.in_(ids), ~entities.c.imported, ~supported)
-            db.execute(orphans.values(listed=False, revision=revision))
+            db.execute(_UNLIST_ORPHANS, {"project": self._project.id, "ids": ids, "revision": revision})
         mark_stale(db, self._waiting)
-        propose_pairs(db, self._project.id, self._entered)
+        if self._entered:
+            propose_pairs(db, self._project.id, self._entered)
 
     def _entity_row(self, sighting: Sighting) -> dict[str, Any]:
         mention = sighting.mention

@@ -1,9 +1,11 @@
 """Reading a project's fitted consensus model."""
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from scoring.consensus import Model
 from store.tables import models
+
+_FITTED_AT = select(models.c.fitted_at).where(models.c.project_id == bindparam("project"))
 
 
 def read_model(db: Connection, project_id: int) -> Model:
@@ -18,7 +20,7 @@ class Models:
         self._kept: dict[int, tuple[float | None, Model]] = {}
 
     def of(self, db: Connection, project_id: int) -> Model:
-        fitted_at = db.scalar(select(models.c.fitted_at).where(models.c.project_id == project_id))
+        fitted_at = db.scalar(_FITTED_AT, {"project": project_id})
         if project_id not in self._kept or self._kept[project_id][0] != fitted_at:
             self._kept[project_id] = fitted_at, read_model(db, project_id)
         return self._kept[project_id][1]

@@ -9,11 +9,12 @@ from corpus.records import Mention, Status
 from matchmaking.briefs import Brief, write_brief
 from scoring.consensus import Model
 from scoring.doubts import Doubts, Knowledge, find_doubts, is_challenged
-from scoring.grades import is_beyond_doubt, is_retired
+from scoring.grades import is_beyond_doubt
 from scoring.points import arrived
 from scoring.promotion import Sighting, span_is_settled
 from scoring.verdicts import Verdict
 from server.labelling.dossiers import Dossier
+from server.labelling.grading import Grading, grade_answers, ungraded
 from server.labelling.growth import Growth
 from server.labelling.payouts import payouts_due
 from store.settings import ProjectSettings
@@ -25,9 +26,7 @@ class Outcome(Struct):
     # None once the text has left play.
     brief: Brief | None
     payouts: list[dict[str, Any]]
-    grades: list[dict[str, Any]]
-    # Moves whose grade goes: their member is excluded, or the text is in doubt again.
-    ungraded: list[int]
+    grading: Grading
 
 
 def conclude(
@@ -56,35 +55,26 @@ def conclude(
         taboo = [
             _taboo(promoted[span]) if span in promoted else Mention(*span, candidate.type)
             for span, candidate in firm.items()
-            if not dossier.blind
+            if doubts.status == "open"
+            and not dossier.blind
             and not is_challenged(case, candidate)
             and (promoted[span].settled if span in promoted else not candidate.links)
         ]
 
-    marked = list(zip((move for move in dossier.moves if move.answer), case.answers, strict=True))
-    readings = [(each.start, each.end, each.type, each.entity, each.entity_id, each.wikidata) for each in labels]
-    graded = marked if doubts.status != "open" else []
-    grades = [(move, answer, move.grade(answer, case.text, labels, readings)) for move, answer in graded]
-    checks = doubts.status == "reference" or (
-        doubts.status == "finished" and dossier.reserved and is_beyond_doubt(case, verdict)
-    )
-    # A check that good players often fail is itself wrong, or too hard.
-    retired = checks and is_retired([(each, model.reliability(answer.player)) for _, answer, each in grades])
-    rows = [
-        move.graded(each if not each.checks or (checks and not retired) else each._replace(checks=0, checks_failed=0))
-        for move, _, each in grades
-    ]
+    if doubts.status == "open":
+        grading = ungraded(dossier)
+    else:
+        sure = doubts.status == "finished" and dossier.reserved and is_beyond_doubt(case, verdict)
+        grading = grade_answers(dossier, labels, model, may_check=sure or doubts.status == "reference")
 
     brief = None
-    if doubts.status == "open" or (checks and not retired):
-        names = {answer.player: move.name for move, answer in marked}
+    if doubts.status == "open" or grading.checks:
+        names = {answer.player: move.name for move, answer in zip(dossier.answered, case.answers, strict=True)}
         heard = [move.member_id for move in dossier.moves]
-        brief = write_brief(doubts, [] if checks else taboo, case.answers, heard, names, model.reliability)
-        brief.known = labels if checks else None
+        brief = write_brief(doubts, taboo, case.answers, heard, names, model.reliability)
+        brief.known = labels if grading.checks else None
     due = payouts_due(dossier.moves, lambda answer: arrived(answer, case.answers, settled))
-    stored = (move for move in dossier.moves if move.digest is not None)
-    ungraded = [move.id for move in stored if move.excluded or doubts.status == "open"]
-    return Outcome(labels, doubts.status, brief, due, [row for row in rows if row], ungraded)
+    return Outcome(labels, doubts.status, brief, due, grading)
 
 
 def _with_id(label: Mention, sighting: Sighting | None) -> Mention:

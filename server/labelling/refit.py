@@ -43,8 +43,13 @@ def projects_due(db: Connection, now: float) -> list[int]:
         if project_id in amended
         or heard >= (fitted or 0) * (_YOUNG_GROWTH if heard < _YOUNG else _GROWTH) + _LEAST
         or (fitted and heard > fitted and now - fitted_at > max(heard * _REST_PER_ANSWER, _LEAST_REST))
-        or (fitted and heard > fitted * _CLOSING_GROWTH + _CLOSING_LEAST and _is_closing(db, project_id))
+        or (fitted and heard > fitted * _closing_growth(heard) + _CLOSING_LEAST and _is_closing(db, project_id))
     ]
+
+
+def _closing_growth(heard: int) -> float:
+    """An export fits a small project afresh, so its model keeps close to the answers. A big one's need not."""
+    return _CLOSING_GROWTH if heard <= QUICK_TO_FIT else _YOUNG_GROWTH
 
 
 def _is_closing(db: Connection, project_id: int) -> bool:

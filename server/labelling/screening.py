@@ -10,6 +10,9 @@ from corpus.screening import is_offensive, is_screened
 from game.rows import ANSWER
 from store.tables import entities, members, moves
 
+# Gives the description that an entity has now, from its project's id and its own.
+Descriptions = Callable[[int, str], str | None]
+
 _WORDS = ("note", "description", "url")
 
 
@@ -43,7 +46,7 @@ def description_of(db: Connection, project_id: int, entity_id: str) -> str | Non
     return description
 
 
-def unquoted(answer: Answer, project_id: int, described: Callable[[int, str], str | None]) -> Answer:
+def unquoted(answer: Answer, project_id: int, described: Descriptions) -> Answer:
     """A vote's options quote the KB as it was. A description that the KB has dropped must not come back by them."""
     options = answer.vote.options if answer.vote else ()
     dropped = {
@@ -55,7 +58,7 @@ def unquoted(answer: Answer, project_id: int, described: Callable[[int, str], st
 
 
 def _is_offensive(answer: Answer) -> bool:
-    # A plain loop, since every answer passes here each time that its text is labelled.
+    # A plain loop, since every answer passes here.
     for mark in answer.mentions:
         if (
             (mark.entity and not mark.entity_id and is_offensive(mark.entity))
