@@ -14,6 +14,7 @@ from store.tables import dailies, moves, texts
 
 DAY = 86400
 DAILY_TEXTS = 5
+_DAYS_APART = 365
 _MOST_ENTRY_TEXTS = 60
 _LONGEST = 400
 
@@ -44,8 +45,11 @@ def read_daily_texts(db: Connection, project_id: int, day: int) -> list[Text]:
         start = random.getrandbits(56)
         # Or the day's first player would be given the posts that they have just finished.
         rested = ~exists().where(moves.c.text_id == texts.c.id, moves.c.at.between(day * DAY, (day + 1) * DAY))
+        # Earlier sets have shown their answers.
+        earlier = select(dailies.c.text_ids).where(dailies.c.project_id == project_id).order_by(dailies.c.day.desc())
+        shown = {text_id for ids in db.scalars(earlier.limit(_DAYS_APART)) for text_id in msgspec.json.decode(ids)}
         parts = (
-            finished.where(side, rested).order_by(texts.c.draw).limit(100)
+            finished.where(side, rested, texts.c.id.not_in(shown)).order_by(texts.c.draw).limit(100)
             for side in (texts.c.draw >= start, texts.c.draw < start)
         )
         named = [

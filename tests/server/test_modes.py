@@ -7,7 +7,7 @@ from sqlalchemy import update
 from corpus.records import Text
 from game.entry import built_in_texts
 from game.messages import News, Play, Snapshot
-from matchmaking.known import DAY
+from matchmaking.known import DAY, read_daily_texts
 from server.dataset.importing import import_texts
 from server.profiles.standings import read_standings
 from store.tables import moves
@@ -84,6 +84,18 @@ async def test_the_daily_set_is_the_same_for_all_played_once_and_unranked(any_si
     assert len(any_site.export("--answers")) == answers + 1
     with any_site.engine.connect() as db:
         assert other.snapshot.me.name not in {standing.name for standing in read_standings(db, project.id)}
+
+
+def test_the_daily_set_has_no_text_of_an_earlier_day(any_site):
+    project = any_site.project(POSTS[:7])
+    crowd = Crowd(any_site.engine, project)
+    for number, post in enumerate(POSTS[:7]):
+        while crowd.stock(f"t{number}"):
+            crowd.mark(f"t{number}", mark(post, "Bard"))
+    with any_site.engine.begin() as db:
+        days = [{each.text for each in read_daily_texts(db, project.id, day)} & set(POSTS) for day in (1, 2, 3)]
+    assert [*map(len, days)] == [5, 2, 0]
+    assert set.union(*days) == set(POSTS[:7])
 
 
 async def test_friends_meet_by_code_play_unranked_and_stay_one_voice(any_site):
