@@ -16,8 +16,8 @@ from corpus.errors import Refusal
 from corpus.names import key
 from store.database import upsert
 from store.projects import project_by_id
-from store.revisions import mark_stale, next_revision
-from store.tables import aliases, changes, entities, evidence, players
+from store.revisions import mark_selected_stale, mark_stale, next_revision
+from store.tables import aliases, changes, entities, evidence, players, texts
 
 LONGEST_LINE, LONGEST_URL = 300, 500
 _HISTORY = 200
@@ -152,9 +152,9 @@ def delete(db: Connection, project_id: int, entity_id: str, by: int | None) -> N
     edit = _Edit(db, project_id, entity_id, by)
     if not edit.entity.listed:
         raise Refusal("That entity is not in the knowledge base.")
-    texts = edit.texts_of(entity_id)
-    mark_stale(db, texts)
-    edit.save("delete", undo=texts, deleted=True, listed=False, edited=True)
+    text_ids = edit.texts_of(entity_id)
+    mark_stale(db, text_ids)
+    edit.save("delete", undo=text_ids, deleted=True, listed=False, edited=True)
 
 
 def restore(db: Connection, project_id: int, entity_id: str, by: int | None) -> None:
@@ -162,6 +162,9 @@ def restore(db: Connection, project_id: int, entity_id: str, by: int | None) -> 
     if not edit.entity.deleted:
         raise Refusal("That entity has not been deleted.")
     mark_stale(db, edit.last_undo(entity_id, "delete"))
+    # Any text that has been labelled meanwhile may name it too.
+    meanwhile = select(texts.c.id).where(texts.c.project_id == project_id, texts.c.revision > edit.entity.revision)
+    mark_selected_stale(db, meanwhile)
     edit.save("restore", deleted=False, listed=True)
 
 

@@ -110,6 +110,16 @@ def test_an_entity_can_be_restored_after_one_of_its_texts_was_deleted(crowd):
     assert found(crowd, "sky harbor") == ["Sky Harbor"]
 
 
+def test_restoring_an_entity_links_a_text_that_named_it_only_while_it_was_deleted(crowd):
+    entity_id = links(crowd)[1][1]
+    do(crowd, curation.delete, entity_id)
+    for _ in range(2):
+        crowd.mark("t2", mark(POSTS[2], "PHX", entity_id=entity_id))
+    assert links(crowd)[2] == (None, None)
+    do(crowd, curation.restore, entity_id)
+    assert links(crowd)[2] == ("Phoenix", entity_id)
+
+
 def test_a_rename_keeps_the_id_and_a_deletion_drops_only_the_link(crowd):
     entity_id = links(crowd)[1][1]
     do(crowd, curation.edit, entity_id, name="Sky Harbor", type="LOCATION")
