@@ -17,10 +17,19 @@ _MOST_WORDS = 8
 _NEIGHBOURS, _SPELLINGS = 10_000, 12  # words compared with a typed one, and kept
 _CROSSED, _COMPARED, _SCORED = 10_000, 300, 16  # phrases at each ever dearer step
 _RUN_TOGETHER = 1000
+_REMEMBERED = 5000
 
 
 def near(index: Index, words: list[str], *, known: bool) -> dict[str, float]:
     """Keys with their closeness, up to 1. `known` says that the query is a wording of the KB, so is likely no typo."""
+    if (found := index.recent.get(query := (" ".join(words), known))) is None:
+        if len(index.recent) >= _REMEMBERED:
+            index.recent.clear()
+        found = index.recent[query] = _near(index, words, known)
+    return found
+
+
+def _near(index: Index, words: list[str], known: bool) -> dict[str, float]:
     wanted = "".join(words)
     found = dict.fromkeys(index.by_initials.get(wanted, [])[:_SCORED], _INITIALS)
     telling = ([word for word in words if word not in SMALL_WORDS] or words)[:_MOST_WORDS]

@@ -49,8 +49,11 @@ class Index:
         self.by_initials: dict[str, list[str]] = defaultdict(list)
         # Words by their last three letters, or two if they are short, for a typo at the start.
         self.by_ending: dict[str, list[str]] = defaultdict(list)
+        # What recent queries were near to. Everyone who has a text searches for the same words.
+        self.recent: dict[tuple[str, bool], dict[str, float]] = {}
 
     def add(self, wording_key: str, wording: str) -> None:
+        self.recent.clear()
         self.keys.add(wording_key)
         words = phrase_words(wording)
         phrase = " ".join(words) if len(words) > 1 else wording_key

@@ -95,6 +95,12 @@ def test_use_decides_until_the_post_says_otherwise(catalog):
     assert 0 < low < high < 1 - low
 
 
+def test_a_query_asked_again_finds_what_has_entered_meanwhile(catalog):
+    assert names(catalog, "Zanzibbar") == []
+    catalog.take([], [Entry("z", "Zanzibar", "LOCATION", "", None, True)])
+    assert names(catalog, "Zanzibbar") == ["Zanzibar"]
+
+
 def test_a_big_import_does_not_crowd_out_what_posts_use():
     catalog = Catalog()
     entries = [Entry(str(number), f"Ann Lee {number:04}", "PERSON", "", None, True) for number in range(2000)]
