@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import func, select
 
 from server.jobs.labelling import pause, tune_collector
-from server.labelling.batches import Labeller
+from server.labelling.labeller import Labeller
 from server.labelling.refit import projects_due, refit
 from server.moderation.watch.watcher import Watcher
 from store.database import connect

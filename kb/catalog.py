@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, select
 
 from corpus.names import key
 from corpus.records import Mention
@@ -46,6 +47,16 @@ class Sense(Struct, gc=False):
     finders: bytes | None = None
 
 
+_ENTRIES = select(*ENTRY_COLUMNS).where(entities.c.project_id == bindparam("project"))
+_SENSES: Select[*tuple[Any, ...]] = select(
+    *aliases.c["entity_id", "key", "wording", "uses", "note"],
+    aliases.c.imported | aliases.c.promoted,
+    aliases.c.finders,
+).where(aliases.c.project_id == bindparam("project"))
+_CHANGED_ENTRIES = _ENTRIES.where(entities.c.revision > bindparam("after"))
+_CHANGED_SENSES = _SENSES.where(aliases.c.revision > bindparam("after")).limit(bindparam("most"))
+
+
 class Changes(Struct):
     entries: list[Entry]
     senses: list[Sense]
@@ -55,28 +66,23 @@ class Changes(Struct):
 
 def read_changes(db: Connection, project_id: int, after: int) -> Changes:
     """Does all that is slow, so that `apply` can run on the event loop."""
-    e, a = entities.c, aliases.c
-    changed = select(a.revision).where(a.project_id == project_id, a.revision > after)
-    if db.execute(select(func.count()).select_from(changed.limit(MOST_CHANGES).subquery())).scalar_one() < MOST_CHANGES:
-        # Aliases first, so that each one's entity is among those read.
-        senses = list(read_senses(db, project_id, a.revision > after))
-        return Changes(list(read_entries(db, project_id, e.revision > after)), senses)
-    found = list(read_senses(db, project_id, a.revision > after, a.promoted))
+    since = {"project": project_id, "after": after, "most": MOST_CHANGES}
+    # Aliases first, so that each one's entity is among those read.
+    if len(rows := db.execute(_CHANGED_SENSES, since).all()) < MOST_CHANGES:
+        return Changes([Entry(*row) for row in db.execute(_CHANGED_ENTRIES, since)], [Sense(*row) for row in rows])
+    found = list(read_senses(db, project_id, aliases.c.revision > after, aliases.c.promoted))
     whole = Catalog()
     whole.take(read_senses(db, project_id), read_entries(db, project_id))
     return Changes([], found, whole)
 
 
 def read_entries(db: Connection, project_id: int, *conditions: ColumnElement[bool]) -> Iterable[Entry]:
-    query = select(*ENTRY_COLUMNS).where(entities.c.project_id == project_id, *conditions)
-    for rows in db.execute(query).partitions(2000):
+    for rows in db.execute(_ENTRIES.where(*conditions), {"project": project_id}).partitions(2000):
         yield from [Entry(*row) for row in rows]
 
 
 def read_senses(db: Connection, project_id: int, *conditions: ColumnElement[bool]) -> Iterable[Sense]:
-    a = aliases.c
-    query = select(a.entity_id, a.key, a.wording, a.uses, a.note, a.imported | a.promoted, a.finders)
-    for rows in db.execute(query.where(a.project_id == project_id, *conditions)).partitions(2000):
+    for rows in db.execute(_SENSES.where(*conditions), {"project": project_id}).partitions(2000):
         yield from [Sense(*row) for row in rows]
 
 

@@ -1,9 +1,10 @@
 """Pairs of entities that may be one: the machine proposes them, and players or staff decide."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from msgspec import Struct
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, Executable, bindparam, select, update
 
 from kb.catalog import Entry
 from store.database import upsert
@@ -32,12 +33,18 @@ def open_pairs(
     db: Connection, project_id: int, statuses: Sequence[str] = ("open", "disputed"), limit: int = 200
 ) -> list[Duplicate]:
     """The oldest undecided pairs of which both are still in the KB."""
+    rows = db.execute(_open_pairs(), {"project": project_id, "statuses": list(statuses), "most": limit})
+    return [Duplicate(row[0], Entry(*row[3:9]), Entry(*row[9:]), row[1], row[2]) for row in rows]
+
+
+@cache
+def _open_pairs() -> Executable:
     d, one, other = duplicates.c, entities.alias(), entities.alias()
     query = select(d.id, d.same, d.different, *one.c[_ENTRY], *other.c[_ENTRY]).select_from(duplicates)
     for side, entity_id in ((one, d.one), (other, d.other)):
         query = query.join(side, (side.c.project_id == d.project_id) & (side.c.id == entity_id) & side.c.listed)
-    rows = db.execute(query.where(d.project_id == project_id, d.status.in_(statuses)).order_by(d.id).limit(limit))
-    return [Duplicate(row[0], Entry(*row[3:9]), Entry(*row[9:]), row[1], row[2]) for row in rows]
+    query = query.where(d.project_id == bindparam("project"), d.status.in_(bindparam("statuses")))
+    return query.order_by(d.id).limit(bindparam("most"))
 
 
 def dismiss(db: Connection, project_id: int, pair_id: int) -> None:

@@ -7,6 +7,7 @@ the players allow, and whenever play stops, the finished texts are close to a ra
 from collections.abc import Iterable, Iterator, Sequence, Set
 from heapq import merge
 from itertools import chain, islice
+from operator import attrgetter
 from random import Random
 
 from msgspec import Struct
@@ -20,8 +21,12 @@ from matchmaking.briefs import Brief, Question
 RESERVED_SECONDS = 600
 # How far the dealer looks for the most doubtful texts.
 _LOOK = 100
+# A check is drawn from so many that have waited longest.
+_CHECKS_IN_TURN = 20
 # Each answer to a check has all its answers weighed again, so it makes way for a new one while there are plenty.
 _WORN, _PLENTY_OF_CHECKS = 16, 300
+
+_WEIGHT = attrgetter("brief.weight")
 
 # A text's id, and which of its questions, or None for a Mark round.
 Hold = tuple[int, int | None]
@@ -124,16 +129,21 @@ class Dealer:
         picks: dict[int, Pick] = {}
 
         def unseen(stocks: Iterable[Stock]) -> Iterator[Stock]:
-            allowed = (stock for stock in stocks if screened or not stock.screened)
-            return (stock for stock in allowed if stock.passage.id not in seen and stock.passage.id not in picks)
+            for stock in stocks:
+                if (
+                    (text_id := stock.passage.id) not in seen
+                    and text_id not in picks
+                    and (screened or not stock.screened)
+                ):
+                    yield stock
 
         def take(offers: Iterable[Pick], up_to: int) -> None:
             for pick in islice(offers, max(min(up_to, count) - len(picks), 0)):
                 picks[pick.stock.passage.id] = pick
 
         def doubtful(shelf: dict[int, Stock]) -> Iterator[Pick]:
-            stocks = sorted(islice(unseen(shelf.values()), _LOOK), key=lambda stock: -stock.brief.weight)
-            return (Pick(stock, stock.wanted()[0]) for stock in unseen(stocks))
+            for stock in unseen(sorted(islice(unseen(shelf.values()), _LOOK), key=_WEIGHT, reverse=True)):
+                yield Pick(stock, stock.wanted()[0])
 
         def held(*, spread: bool = False) -> Iterator[Pick]:
             stocks: Iterable[Stock] = islice(unseen(self._started.values()), 5 * _LOOK)
@@ -141,7 +151,7 @@ class Dealer:
             return (Pick(stock, None if stock.brief.marks else stock.brief.questions[0]) for stock in stocks)
 
         # One round on a text whose answer is known measures the players.
-        checks = list(islice(unseen(self.checks.values()), _LOOK if count > 3 else 0))
+        checks = list(islice(unseen(self.checks.values()), _CHECKS_IN_TURN if count > 3 else 0))
         if checks:
             count -= 1
         take(doubtful(self._questions), (count + 1) // 2)

@@ -16,6 +16,7 @@ from store.tables import aliases, evidence, members, moves, players, texts
 
 _IN_PLAY = 24
 _ALIASES_SHOWN = 4
+_LAST_RULING = select(func.max(members.c.revision)).where(members.c.revision.is_not(None))
 
 
 class Pairs:
@@ -27,7 +28,7 @@ class Pairs:
     def read(self, db: Connection, project_id: int) -> None:
         """Blocks. It replaces the rounds in one step, so the event loop may go on dealing."""
         rounds = {}
-        ruled = db.scalar(select(func.max(members.c.revision)).where(members.c.revision.is_not(None)))
+        ruled = db.scalar(_LAST_RULING)
         for pair in open_pairs(db, project_id, ["open"], _IN_PLAY):
             known = self._rounds.get(pair.id)
             if known is None or known[0] != (pair, ruled):

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Row, select
+from sqlalchemy import Connection, Row, bindparam, select
 
 from corpus.records import MENTIONS, Mention
 from game.rounds import Passage
@@ -21,6 +21,24 @@ from store.tables import guesses, lessons, tagging, texts
 MOST_CHECKS = 1000
 _UNANSWERED = (texts.c.status == "open") & texts.c.revision.is_(None)
 _BRIEF = msgspec.json.Decoder(Brief)
+
+# Built once, since workers run them several times a second.
+_OURS = texts.c.project_id == bindparam("project")
+_BRIEFS = select(texts.c.id, texts.c.status != "open", texts.c.brief).where(
+    _OURS, texts.c.revision > bindparam("after")
+)
+_MODERATED = select(texts.c.id).where(_OURS, texts.c.moderated > bindparam("after"))
+_STOCKS = (
+    select(*texts.c["id", "source_id", "body", "reply_to", "given", "status", "draw", "blind", "screened", "brief"])
+    .add_columns(guesses.c.mentions)
+    .outerjoin_from(texts, guesses)
+    .where(~texts.c.held)
+)
+# By id alone: told the project too, SQLite goes through all its texts.
+_IN_PLAY = _STOCKS.where(texts.c.id.in_(bindparam("ids")), texts.c.brief.is_not(None) | _UNANSWERED)
+_PARENTS = select(*texts.c["id", "source_id", "body", "reply_to", "screened", "held"])
+_PARENTS = _PARENTS.where(_OURS, texts.c.source_id.in_(bindparam("ids")))
+_TAGGING = select(tagging.c.revision).where(tagging.c.project_id == bindparam("project"))
 
 
 class Briefing(Struct):
@@ -43,19 +61,16 @@ def read_fresh(
     fresh = [texts.c.project_id == project.id, _UNANSWERED, texts.c.draw > after]
     if project.settings.screen_posts:
         fresh.append(texts.c.screened if screened else ~texts.c.screened)
-    rows = _rows(db, *fresh, limit=count)
+    rows = db.execute(_STOCKS.where(*fresh).order_by(texts.c.draw).limit(count)).all()
     return _stocks(db, project, rows), rows[-1].draw if len(rows) == count else None
 
 
 def read_briefing(db: Connection, project: Project, after: int, dealer: Dealer) -> Briefing:
     """A text is in play while it has a brief: as an open text, or else as a check."""
-    query = select(texts.c.id, texts.c.status != "open", texts.c.brief)
-    query = query.where(texts.c.project_id == project.id, texts.c.revision > after)
-    if not after:
-        query = query.where(texts.c.brief.is_not(None))
+    query = _BRIEFS if after else _BRIEFS.where(texts.c.brief.is_not(None))
     briefing, unknown = Briefing({}, []), []
     room = MOST_CHECKS - len(dealer.checks)
-    for text_id, check, brief in db.execute(query):
+    for text_id, check, brief in db.execute(query, {"project": project.id, "after": after}).all():
         stock = dealer.get(text_id)
         if brief and stock and stock.passage.check == check:
             briefing.briefs[text_id] = _BRIEF.decode(brief)
@@ -69,15 +84,13 @@ def read_briefing(db: Connection, project: Project, after: int, dealer: Dealer) 
         moderated |= {stock.passage.id for stock in dealer.stocks() if not moderated.isdisjoint(stock.above)}
         briefing.briefs |= dict.fromkeys(moderated)
         unknown = list(moderated.union(unknown))
-    in_play = texts.c.brief.is_not(None) | _UNANSWERED
     for ids in chunks(unknown):
-        # By id alone: told the project too, SQLite goes through all its texts.
-        briefing.stocks += _stocks(db, project, _rows(db, texts.c.id.in_(ids), in_play))
+        briefing.stocks += _stocks(db, project, db.execute(_IN_PLAY, {"ids": ids}).all())
     return briefing
 
 
 def moderated_since(db: Connection, project_id: int, revision: int) -> set[int]:
-    return set(db.scalars(select(texts.c.id).where(texts.c.project_id == project_id, texts.c.moderated > revision)))
+    return set(db.scalars(_MODERATED, {"project": project_id, "after": revision}))
 
 
 def apply_briefing(dealer: Dealer, briefing: Briefing) -> None:
@@ -92,7 +105,7 @@ def apply_briefing(dealer: Dealer, briefing: Briefing) -> None:
 
 def read_tagged(db: Connection, project_id: int, after: int, dealer: Dealer) -> Tagged | None:
     """What the tagging job has done since its revision `after`, if anything."""
-    revision = db.scalar(select(tagging.c.revision).where(tagging.c.project_id == project_id)) or 0
+    revision = db.scalar(_TAGGING, {"project": project_id}) or 0
     if revision == after:
         return None
     query = select(guesses.c.text_id, guesses.c.mentions)
@@ -116,12 +129,6 @@ def apply_tagged(dealer: Dealer, tagged: Tagged) -> None:
         dealer.usage = tagged.usage
         for stock in dealer.stocks():
             stock.usage = tagged.usage
-
-
-def _rows(db: Connection, *where: ColumnElement[bool], limit: int | None = None) -> Sequence[Row[Any]]:
-    query = select(texts, guesses.c.mentions).outerjoin_from(texts, guesses)
-    query = query.where(~texts.c.held, *where)
-    return db.execute(query.order_by(texts.c.draw).limit(limit) if limit else query).all()
 
 
 def _stocks(db: Connection, project: Project, rows: Sequence[Row[Any]]) -> list[Stock]:
@@ -149,10 +156,8 @@ def _stocks(db: Connection, project: Project, rows: Sequence[Row[Any]]) -> list[
 def _parents(db: Connection, project: Project, wanted: set[str]) -> dict[str, Row[Any]]:
     """Each wanted text and its ancestors."""
     found: dict[str, Row[Any]] = {}
-    t = texts.c
-    query = select(t.id, t.source_id, t.body, t.reply_to, t.screened, t.held).where(t.project_id == project.id)
     for _ in range(THREAD_DEPTH):
         for ids in chunks(wanted):
-            found |= {row.source_id: row for row in db.execute(query.where(t.source_id.in_(ids)))}
+            found |= {row.source_id: row for row in db.execute(_PARENTS, {"project": project.id, "ids": ids})}
         wanted = {row.reply_to for row in found.values() if row.reply_to and row.reply_to not in found}
     return found

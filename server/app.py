@@ -34,6 +34,7 @@ from server.operation.readings import SHARE_SECONDS, Readings
 from server.play.sockets import Sockets
 from server.profiles import pages as profile_pages
 from server.runtime.database import Database
+from server.runtime.garbage import Collector
 from server.runtime.tasks import Tasks
 from server.settings import Settings
 from server.web.context import Services, services
@@ -74,13 +75,14 @@ def create_app(settings: Settings, engine: Engine) -> ASGIApp:
     relay = open_relay(settings.redis_url, self_signed=settings.redis_self_signed)
     database, tasks, peers, rates = Database(engine), Tasks(), Peers(relay), Rates(relay, settings.clock_speed)
     sockets = Sockets(database, peers, tasks, rates, settings.clock_speed)
-    app = create_pages()
+    app, collector = create_pages(), Collector(sockets.__len__)
     app.extensions["byname"] = Services(settings, database, sockets, peers, rates)
     readings = app.extensions["readings"] = Readings(peers.name, sockets, settings)
 
     @app.before_serving
     async def start() -> None:
         tasks.start(run_jobs(engine, settings.database_url))
+        tasks.start(collector.run())
         sockets.start()
         tasks.every(waiting_files.SWEEP_SECONDS, waiting_files.sweep)
         if settings.redis_url:
@@ -96,7 +98,9 @@ def create_app(settings: Settings, engine: Engine) -> ASGIApp:
     site = with_static_files(app)
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
+        collector.is_due = True
         await (sockets if scope["type"] == "websocket" else site)(scope, receive, send)
+        collector.is_due = True
 
     return route
 

@@ -19,6 +19,8 @@ Item = TypeVar("Item")
 MIGRATIONS = Path(__file__).parent / "migrations"
 # Migrations are numbered, so the newest is known without importing Alembic, which is slow.
 NEWEST = max(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+# How long a writer waits for SQLite's one write lock.
+LOCK_SECONDS = 30
 _MIGRATION_LOCK, _MOVE_LOCK, _JOB_LOCK = 0x6279_6E01, 0x6279_6E02, 0x6279_6E03
 
 
@@ -44,11 +46,11 @@ def connect(url: str, *, durable: bool = True) -> Engine:
     if parsed and parsed.get_backend_name() in ("postgres", "postgresql"):
         return create_engine(parsed.set(drivername="postgresql+psycopg"), pool_pre_ping=True)
     if parsed and parsed.get_backend_name() == "sqlite" and parsed.database not in (None, "", ":memory:"):
-        engine = create_engine(parsed.set(drivername="sqlite"), connect_args={"timeout": 30})
+        engine = create_engine(parsed.set(drivername="sqlite"), connect_args={"timeout": LOCK_SECONDS})
         event.listen(engine, "do_connect", lambda *_: _create_private(Path(parsed.database or "")))
         event.listen(engine, "connect", _tune_sqlite)
         if not durable:
-            event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous=NORMAL"))
+            event.listen(engine, "connect", _relax_sqlite)
         return engine
     raise Refusal("DATABASE_URL must look like sqlite:///byname.db or postgresql://user:password@host/name.")
 
@@ -63,6 +65,12 @@ def _create_private(path: Path) -> None:
 def _tune_sqlite(connection: sqlite3.Connection, _: object) -> None:
     # FULL: an acknowledged answer must outlast a power cut too.
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON", "cache_size=-4000"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _relax_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    # Rarer checkpoints copy a page once for several of its changes.
+    for pragma in ("synchronous=NORMAL", "wal_autocheckpoint=6000"):
         connection.execute(f"PRAGMA {pragma}")
 
 

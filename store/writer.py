@@ -1,60 +1,72 @@
 """The batching writer: many players' writes share one commit, and each learns its own outcome."""
 
 import asyncio
+import sqlite3
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from queue import SimpleQueue
+from threading import Thread
 
 from sqlalchemy import Connection, Engine
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy.exc import IntegrityError, SQLAlchemyError
 
 from store.bulk import Row, Statement, execute_many
-from store.database import take_turns
+from store.database import LOCK_SECONDS, take_turns
 
 Write = tuple[Statement, Row]
 
-# Under load, a pause between commits lets batches grow. A write to an idle writer does not wait.
-_PAUSE, _PAUSE_PER_WRITE = 0.012, 0.003
+# Under load, commits start this far apart, so that batches grow. A write to an idle writer does not wait.
+_APART, _APART_PER_WRITE = 0.014, 0.003
+
+
+_Entry = tuple[Sequence[Write], asyncio.Future[None]]
 
 
 class Writer:
+    """Its thread goes from commit to commit by itself, so a busy event loop does not lengthen the wait between them."""
+
     def __init__(self, engine: Engine) -> None:
         # When the database last failed, on the monotonic clock.
         self.failed_at = -float("inf")
         self._engine = engine
         self._db: Connection | None = None
-        self._thread = ThreadPoolExecutor(1, "writer")
-        self._queue: list[tuple[Sequence[Write], asyncio.Future[None]]] = []
-        self._task: asyncio.Task[None] | None = None
+        # The writes of this turn of the loop, and those handed over. None ends the thread.
+        self._turn: list[_Entry] = []
+        self._queue: SimpleQueue[list[_Entry] | None] = SimpleQueue()
+        self._thread = Thread(target=self._run, name="writer", daemon=True)
+        self._thread.start()
 
     def commit(self, writes: Sequence[Write]) -> asyncio.Future[None]:
         """Resolves once all the writes are on disk, or fails with none of them stored."""
-        future = asyncio.get_running_loop().create_future()
-        self._queue.append((writes, future))
-        if self._task is None:
-            self._task = asyncio.create_task(self._drain())
+        loop = asyncio.get_running_loop()
+        if not self._turn:
+            loop.call_soon(self._hand_over)
+        self._turn.append((writes, future := loop.create_future()))
         return future
 
     async def close(self) -> None:
-        while self._task:
-            await self._task
-        self._thread.submit(self._disconnect)
-        self._thread.shutdown()
+        self._hand_over()
+        self._queue.put(None)
+        await asyncio.to_thread(self._thread.join)
 
-    async def _drain(self) -> None:
-        loop = asyncio.get_running_loop()
-        while self._queue:
-            batch, self._queue = self._queue, []
-            errors = await loop.run_in_executor(self._thread, self._store, [writes for writes, _ in batch])
-            for (_, future), error in zip(batch, errors, strict=True):
-                if future.cancelled():
-                    continue
-                if error:
-                    future.set_exception(error)
-                else:
-                    future.set_result(None)
-            await asyncio.sleep(min(_PAUSE, _PAUSE_PER_WRITE * len(batch)))
-        self._task = None
+    def _hand_over(self) -> None:
+        if turn := self._turn:
+            self._turn = []
+            self._queue.put(turn)
+
+    def _run(self) -> None:
+        is_open = True
+        while is_open:
+            turns = [self._queue.get()]
+            turns += [self._queue.get() for _ in range(self._queue.qsize())]
+            is_open = None not in turns
+            if batch := [entry for turn in turns for entry in turn or ()]:
+                due = time.monotonic() + min(_APART, _APART_PER_WRITE * len(batch))
+                errors = self._store([writes for writes, _ in batch])
+                batch[0][1].get_loop().call_soon_threadsafe(_resolve, batch, errors)
+                time.sleep(max(due - time.monotonic(), 0))
+        self._disconnect()
 
     def _store(self, batch: list[Sequence[Write]]) -> list[Exception | None]:
         rows: dict[Statement, list[Row]] = {}
@@ -64,7 +76,7 @@ class Writer:
         try:
             db = self._db = self._db or self._connect()
             with db.begin():
-                take_turns(db)
+                _take_lock(db)
                 for statement, its_rows in rows.items():
                     execute_many(db, statement, its_rows)
         except IntegrityError as error:
@@ -80,11 +92,39 @@ class Writer:
         db = self._engine.connect()
         db.detach()
         if db.dialect.name == "sqlite":
-            # Left to the labelling job, which commits soon after and keeps no player waiting.
+            # Checkpoints are left to the labelling job, which commits soon after and keeps no player waiting.
             db.connection.cursor().execute("PRAGMA wal_autocheckpoint=20000")
+            db.connection.cursor().execute("PRAGMA busy_timeout=1")
         return db
 
     def _disconnect(self) -> None:
         if db := self._db:
             self._db = None
-            db.close()
+            with suppress(SQLAlchemyError):
+                db.close()
+
+
+def _take_lock(db: Connection) -> None:
+    """SQLite by itself asks ever more seldom, and so sleeps on long after the lock is free."""
+    if db.dialect.name != "sqlite":
+        return take_turns(db)
+    deadline = time.monotonic() + LOCK_SECONDS
+    while time.monotonic() < deadline:
+        try:
+            db.connection.cursor().execute("BEGIN IMMEDIATE")
+            break
+        except sqlite3.Error as error:
+            if not getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
+                break
+    # Without the lock, the next statement raises the error as SQLAlchemy's.
+    return None
+
+
+def _resolve(batch: list[_Entry], errors: list[Exception | None]) -> None:
+    for (_, future), error in zip(batch, errors, strict=True):
+        if future.cancelled():
+            continue
+        if error:
+            future.set_exception(error)
+        else:
+            future.set_result(None)

@@ -14,7 +14,7 @@ from kb.catalog import Catalog, read_changes
 from matchmaking.dealer import Dealer, Pick
 from matchmaking.dealing import make_rounds
 from matchmaking.supply import read_briefing, read_fresh
-from server.labelling.batches import Labeller
+from server.labelling.labeller import Labeller
 from server.simulation.client import Client, sign_in_guest
 from store import accounts
 from store.pseudonyms import pseudonym

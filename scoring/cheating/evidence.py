@@ -23,6 +23,8 @@ class Said(Struct, gc=False):
     reliability: float = UNKNOWN
     # None while the text is open.
     grade: Grade | None = None
+    # Its id, which is in order of time.
+    move: int = 0
 
     @property
     def credit(self) -> float:

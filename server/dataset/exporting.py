@@ -14,8 +14,8 @@ from corpus.records import MENTIONS, Answer, Mention, Text, is_person
 from game.rows import ANSWER
 from kb.redirects import Redirects
 from server.labelling.amends import read_amends
-from server.labelling.batches import Labeller
 from server.labelling.disputes import stalled_texts
+from server.labelling.labeller import Labeller
 from server.labelling.refit import bring_up_to_date
 from server.labelling.screening import hidden_words, screen
 from store.projects import Project

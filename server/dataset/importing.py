@@ -78,7 +78,7 @@ def import_texts(
         _store(engine, intake, (pickle.load(spool) for _ in range(steps)), progress)
     if intake.counts.reference:
         # Slow to import, and most imports have no reference.
-        from server.labelling.batches import Labeller
+        from server.labelling.labeller import Labeller
 
         Labeller(engine).catch_up()
     return intake.counts

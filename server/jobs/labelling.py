@@ -11,67 +11,78 @@ from multiprocessing.process import BaseProcess
 from sqlalchemy.exc import IntegrityError, InternalError, NoResultFound, OperationalError, SQLAlchemyError
 
 from server.jobs.starting import lower_priority, start_job
-from server.labelling.batches import Labeller
+from server.labelling.labeller import Labeller
 from server.labelling.refit import projects_due, refit
 from server.moderation.watch.watcher import Watcher
 from server.runtime.logs import start_logging
-from server.settings import read_settings
+from server.runtime.yielding import CROWD, set_priority
+from server.settings import Settings, read_settings
 from store.database import connect
 
 # Answers wait up to this long for their labels, so that they are labelled in batches.
 TICK, _SHORTEST_TICK = 0.3, 0.03
-# Above so many moves a second the wait grows: a text is then labelled once for several of its answers.
-_CROWDED, _LONGEST_TICK = 400, 1.0
-# In a crowd, players' answers come first. Not before: a small study finishes fewer texts when its refits come late.
-# Only one step, since labels that fall behind waste answers.
-_NICE, _NICE_FITTER = 1, 10
+# In a crowd the wait grows: a text is then labelled once for several of its answers.
+_LONGEST_TICK = 1.0
+_NICE_FITTER = 10
 
 log = logging.getLogger("byname.labelling")
+
+
+class Job:
+    def __init__(self, settings: Settings, stopping: threading.Event) -> None:
+        self._settings, self._stopping = settings, stopping
+        self._engine = connect(settings.database_url, durable=False)
+        self._labeller, self._watcher = Labeller(self._engine), Watcher(self._engine)
+        self._fitter: BaseProcess | None = None
+        self._crowded = False
+
+    def run(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                self._turn()
+            except SQLAlchemyError as error:
+                log.warning("Labelling waits for the database: %s", error.args[0])
+                self._stopping.wait(TICK)
+
+    def _turn(self) -> None:
+        """Labels all that is new. The detectors have the time until that is due again, and one step at least."""
+        began, labelled = time.monotonic(), self._labeller.moves
+        set_priority("nice" if self._crowded else "usual")
+        while self._labeller.step() and not self._stopping.is_set():
+            self._watcher.step()
+        self._fit_if_due()
+        moves = self._labeller.moves - labelled
+        due = time.monotonic() + pause(moves, time.monotonic() - began, self._settings.clock_speed)
+        while self._watcher.step() and time.monotonic() < due:
+            pass
+        self._stopping.wait(due - time.monotonic())
+        self._crowded = moves > CROWD * (time.monotonic() - began)
+
+    def _fit_if_due(self) -> None:
+        if self._fitter and self._fitter.exitcode is None:
+            return
+        if self._fitter and (self._fitter.exitcode or 0) > 0:
+            raise SystemExit("Fitting the consensus model failed.")
+        with self._engine.connect() as db:
+            due = projects_due(db, time.time())
+        if due:
+            # In a process of its own, so that new answers are still labelled meanwhile.
+            arguments = self._settings.database_url, due, self._crowded
+            self._fitter = multiprocessing.get_context("spawn").Process(target=_fit, args=arguments, daemon=True)
+            self._fitter.start()
 
 
 def run() -> None:
     stopping = threading.Event()
     start_job(stopping.set)
-    settings = read_settings()
-    url = settings.database_url
-    engine = connect(url, durable=False)
-    labeller = Labeller(engine)
-    watcher = Watcher(engine)
+    job = Job(read_settings(), stopping)
     tune_collector()
-    rested_at, labelled = time.monotonic(), 0
-    crowded = False
-    fitter: BaseProcess | None = None
-    while not stopping.is_set():
-        try:
-            more = labeller.step()
-            if fitter and fitter.exitcode is not None:
-                if fitter.exitcode > 0:
-                    raise SystemExit("Fitting the consensus model failed.")
-                fitter = None
-            with engine.connect() as db:
-                due = [] if fitter or more else projects_due(db, time.time())
-            if due:
-                # In a process of its own, so that new answers are still labelled meanwhile.
-                fitter = multiprocessing.get_context("spawn").Process(
-                    target=_fit, args=[url, due, crowded], daemon=True
-                )
-                fitter.start()
-            more |= watcher.step()
-        except SQLAlchemyError as error:
-            log.warning("Labelling waits for the database: %s", error.args[0])
-            more = False
-        if not more:
-            wait = pause(labeller.moves - labelled, time.monotonic() - rested_at, settings.clock_speed)
-            if wait > TICK and not crowded:
-                lower_priority(_NICE)
-                crowded = True
-            stopping.wait(wait)
-            rested_at, labelled = time.monotonic(), labeller.moves
+    job.run()
 
 
 def pause(moves: int, worked: float, speed: float = 1) -> float:
     """The seconds to wait, after so many moves were labelled in so many seconds."""
-    return max(TICK / max(speed, 1), _SHORTEST_TICK, min(moves / _CROWDED, _LONGEST_TICK) - worked)
+    return max(TICK / max(speed, 1), _SHORTEST_TICK, min(moves / CROWD, _LONGEST_TICK) - worked)
 
 
 def tune_collector() -> None:
@@ -82,6 +93,7 @@ def tune_collector() -> None:
 def _fit(url: str, project_ids: list[int], crowded: bool) -> None:
     if crowded:
         lower_priority(_NICE_FITTER)
+        set_priority("idle")
     start_logging()
     tune_collector()
     engine = connect(url)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 import time
 
 from server.jobs.starting import lower_priority, start_job
@@ -9,6 +10,8 @@ from server.jobs.starting import lower_priority, start_job
 # Guesses wait at least this long between looks, and longer where a look is costly.
 TICK = 1.0
 _REST_PER_CPU_SECOND = 50
+# Over which the rate of moves is measured.
+_RATE_SECONDS = 3
 
 log = logging.getLogger("byname.tagging")
 
@@ -20,6 +23,7 @@ def run() -> None:
     # Imported late, so that a server that stops at once does not wait for them.
     from sqlalchemy.exc import SQLAlchemyError
 
+    from server.runtime.yielding import CROWD, set_priority
     from server.settings import read_settings
     from server.tagging.tutor import Bases, Tutor
     from store.database import connect
@@ -28,12 +32,16 @@ def run() -> None:
 
     engine, bases = connect(read_settings().database_url, durable=False), Bases()
     tutors: dict[int, Tutor] = {}
+    looked_at, moves = time.monotonic(), sys.maxsize
     while True:
         started, more = time.process_time(), False
         try:
             with engine.connect() as db:
-                revision, _ = read_head(db)
+                revision, last_move = read_head(db)
                 projects = list_projects(db)
+            if (waited := time.monotonic() - looked_at) > _RATE_SECONDS:
+                set_priority("idle" if last_move - moves > CROWD * waited else "usual")
+                looked_at, moves = looked_at + waited, last_move
             tutors = {project.id: tutors.get(project.id) or Tutor(engine, bases) for project in projects}
             for project in projects:
                 more |= tutors[project.id].step(project, revision)

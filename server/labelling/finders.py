@@ -23,7 +23,7 @@ def earliest_answers(db: Connection, sightings: Iterable[tuple[int, Sighting]]) 
         by_text[text_id].append((sighting.pair, sighting.players))
     earliest: dict[Pair, tuple[int, int]] = {}
     for ids in chunks(by_text):
-        for text_id, member_id, move_id in db.execute(_ANSWERS, {"ids": ids}):
+        for text_id, member_id, move_id in db.execute(_ANSWERS, {"ids": ids}).all():
             for pair, players in by_text[text_id]:
                 if pseudonym(member_id) in players and (pair not in earliest or move_id < earliest[pair][0]):
                     earliest[pair] = move_id, member_id

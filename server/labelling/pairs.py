@@ -19,6 +19,7 @@ from scoring.points import arrived
 from scoring.spelling import bare_name
 from server.labelling.dossiers import Heard, is_unrevealed, read_moves
 from server.labelling.payouts import payouts_due
+from store.columns import Words
 from store.database import chunks
 from store.projects import project_by_id
 from store.settings import ProjectSettings
@@ -26,6 +27,18 @@ from store.tables import aliases, duplicates, entities, moves
 
 _MOST_ALIKE = 3
 _MOST_LONGER = 20
+
+_E, _A = entities.c, aliases.c
+_BY_NAME = select(_E.key, *ENTRY_COLUMNS).where(_E.project_id == bindparam("project"), _E.listed)
+_BY_ALIAS = (
+    select(_A.key, *ENTRY_COLUMNS)
+    .join_from(aliases, entities, (_E.project_id == _A.project_id) & (_E.id == _A.entity_id))
+    .where(_A.project_id == bindparam("project"), _E.listed, _A.promoted)
+)
+_KEYS = bindparam("keys", expanding=True, type_=Words)
+_KNOWN_AS = _BY_NAME.where(_E.key.in_(_KEYS)).union(_BY_ALIAS.where(_A.key.in_(_KEYS)))
+# "Phoenix" must also find "Phoenix, Arizona".
+_LONGER = _BY_NAME.where(_E.key > bindparam("name"), _E.key < bindparam("end")).order_by(_E.key).limit(_MOST_LONGER)
 
 
 class Tally(NamedTuple):
@@ -39,22 +52,16 @@ def propose_pairs(db: Connection, project_id: int, entered: Mapping[str, tuple[E
     wanted = {
         entity_id: {key(entry.name), key(bare_name(entry.name)), *keys} for entity_id, (entry, keys) in entered.items()
     }
-    e, a = entities.c, aliases.c
-    by_name = select(e.key, *ENTRY_COLUMNS).where(e.project_id == project_id, e.listed)
-    by_alias = select(a.key, *ENTRY_COLUMNS).join_from(
-        aliases, entities, (e.project_id == a.project_id) & (e.id == a.entity_id)
-    )
-    by_alias = by_alias.where(a.project_id == project_id, e.listed, a.promoted)
     found: dict[str, list[Entry]] = defaultdict(list)
     for run in chunks(set().union(*wanted.values())):
-        for found_key, *fields in db.execute(by_name.where(e.key.in_(run)).union(by_alias.where(a.key.in_(run)))):
+        for found_key, *fields in db.execute(_KNOWN_AS, {"project": project_id, "keys": run}):
             found[found_key].append(Entry(*fields))
-    # "Phoenix" must also find "Phoenix, Arizona".
-    longer = by_name.where(e.key > bindparam("name"), e.key < bindparam("end")).order_by(e.key).limit(_MOST_LONGER)
     pairs = []
     for entity_id, (entry, keys) in entered.items():
         others = [(other, {shared}) for shared in wanted[entity_id] for other in found[shared]]
-        rows = db.execute(longer, {"name": key(entry.name), "end": key(entry.name) + chr(sys.maxunicode)})
+        rows = db.execute(
+            _LONGER, {"project": project_id, "name": key(entry.name), "end": key(entry.name) + chr(sys.maxunicode)}
+        )
         others += [(Entry(*fields), {name_key}) for name_key, *fields in rows]
         alike = {other.id for other, its_keys in others if may_be_one(entry, keys, other, its_keys)}
         pairs += [(entity_id, other_id) for other_id in sorted(alike)[:_MOST_ALIKE]]

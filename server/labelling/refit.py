@@ -7,8 +7,8 @@ from sqlalchemy import CompoundSelect, Connection, Engine, select, union
 
 from scoring.consensus import fit
 from server.labelling.amends import close_amends, in_open_rounds, projects_to_amend, read_amends
-from server.labelling.batches import Labeller
 from server.labelling.dossiers import read_dossiers, read_excluded
+from server.labelling.labeller import Labeller
 from server.labelling.models import read_model
 from server.labelling.pairs import hear_votes
 from server.labelling.payouts import pay
@@ -17,6 +17,7 @@ from server.labelling.restating import restate_kb
 from server.labelling.sampling import MOST_ANSWERS, sample_texts
 from server.labelling.unmerging import recount_pairs
 from server.runtime.metering import CpuMeter
+from server.runtime.yielding import yielding
 from store.database import chunks, upsert
 from store.projects import project_by_id
 from store.revisions import mark_stale, next_revision
@@ -31,7 +32,7 @@ _MATURE = 10_000
 # A quiet project is refitted anyway after this many seconds for each answer that it has, ten minutes at least.
 _REST_PER_ANSWER, _LEAST_REST = 0.05, 600
 # Each run holds the write lock.
-_MATCHES_AT_ONCE, _PAIRS_AT_ONCE = 50, 200
+_MATCHES_AT_ONCE, _PAIRS_AT_ONCE, _TEXTS_AT_ONCE = 50, 200, 500
 
 
 def projects_due(db: Connection, now: float) -> list[int]:
@@ -78,26 +79,44 @@ def refit(engine: Engine, project_id: int, since_cpu: float | None = None) -> No
 
 
 def _fit(engine: Engine, project_id: int, since_cpu: float | None = None, *, routine: bool = False) -> None:
-    meter, labelled = CpuMeter(engine, models, project_id, since_cpu), labelled_texts(project_id)
+    meter = CpuMeter(engine, models, project_id, since_cpu)
     with meter.running():
-        with engine.connect() as db:
-            heard = project_by_id(db, project_id).heard
-            text_ids = sample_texts(db, project_id, MOST_ANSWERS) if heard > MOST_ANSWERS else set(db.scalars(labelled))
-            cases = [dossier.case for ids in chunks(text_ids) for dossier in read_dossiers(db, ids)]
-        data = fit(cases).to_bytes()
+        heard, data = yielding(_train, engine, project_id)
     cpu_seconds = meter.unbooked()
     with engine.connect() as db:
         lazy = routine and heard >= _MATURE and not _is_closing(db, project_id)
-        in_doubt = select(texts.c.id).where(texts.c.project_id == project_id, texts.c.status.in_(("open", "disputed")))
-        # Read before the write lock is taken. Any that are missed thereby count as outdated.
-        urgent = db.scalars(in_doubt.where(texts.c.labels.is_not(None))).all() if lazy else []
     with engine.begin() as db:
         revision = next_revision(db)
         row = {"data": data, "heard": heard, "fitted_at": time.time(), "outdated_before": revision if lazy else None}
         save = upsert(db, models).values(project_id=project_id, cpu_seconds=cpu_seconds, **row)
         total = {"cpu_seconds": models.c.cpu_seconds + cpu_seconds}
         db.execute(save.on_conflict_do_update(index_elements=["project_id"], set_=row | total))
-        mark_stale(db, urgent if lazy else db.scalars(labelled).all())
+        if not lazy:
+            mark_stale(db, db.scalars(labelled_texts(project_id)).all())
+    if lazy:
+        _hurry_doubtful(engine, project_id)
+
+
+def _train(engine: Engine, project_id: int) -> tuple[int, bytes]:
+    """How many answers the project had, and the model."""
+    with engine.connect() as db:
+        heard = project_by_id(db, project_id).heard
+        sampled = heard > MOST_ANSWERS
+        text_ids = (
+            sample_texts(db, project_id, MOST_ANSWERS) if sampled else set(db.scalars(labelled_texts(project_id)))
+        )
+        cases = [dossier.case for ids in chunks(text_ids) for dossier in read_dossiers(db, ids)]
+    return heard, fit(cases).to_bytes()
+
+
+def _hurry_doubtful(engine: Engine, project_id: int) -> None:
+    """They are outdated already, so this needs no revision, and one that is missed is only labelled later."""
+    in_doubt = select(texts.c.id).where(texts.c.project_id == project_id, texts.c.status.in_(("open", "disputed")))
+    with engine.connect() as db:
+        text_ids = db.scalars(in_doubt.where(texts.c.revision.is_not(None))).all()
+    for ids in chunks(text_ids, _TEXTS_AT_ONCE):
+        with engine.begin() as db:
+            mark_stale(db, ids)
 
 
 def bring_up_to_date(engine: Engine, project_id: int) -> None:

@@ -42,9 +42,9 @@ class Hall:
         self._speed = speed
         self._database = database
         self._peers = peers
-        self._timekeeper = Timekeeper(self.referee, database, peers)
+        self.timekeeper = Timekeeper(self.referee, database, peers)
         self._usher = Usher(self.seating, self.referee, database, self.sessions, self.show)
-        self._waiting = WaitingRoom(project.id, self._usher, self.referee, self.sessions, database, peers, tasks)
+        self.waiting = WaitingRoom(project.id, self._usher, self.referee, self.sessions, database, peers, tasks)
 
     async def enter(self, session: Session) -> None:
         if earlier := self.sessions.get(session.seat.member_id):
@@ -58,13 +58,9 @@ class Hall:
         member_id = session.seat.member_id
         if self.sessions.get(member_id) is session:
             del self.sessions[member_id]
-            self._waiting.remove(member_id)
+            self.waiting.remove(member_id)
             self.referee.depart(member_id)
             self._peers.depart(member_id)
-
-    async def tick(self) -> None:
-        self._waiting.announce()
-        await self._timekeeper.tick()
 
     def hear(self, worker: str, note: ForHall) -> None:
         match note:
@@ -73,13 +69,13 @@ class Hall:
             case Dealt():
                 self.seating.reserve(note)
             case Waiting():
-                self._waiting.offer_guests(worker, note)
+                self.waiting.offer_guests(worker, note)
             case Invite():
-                self._tasks.start(self._waiting.take_guest(worker, note))
+                self._tasks.start(self.waiting.take_guest(worker, note))
             case Replied():
-                self._tasks.start(self._waiting.hear_reply(note))
+                self._tasks.start(self.waiting.hear_reply(note))
             case Befriended():
-                self._waiting.join_circle(note)
+                self.waiting.join_circle(note)
             case Arrived() if (session := self.sessions.get(note.member_id)) and session.opened_at < note.at:
                 self.exit(session)
                 self._send(session.sid, "replaced", None)
@@ -88,11 +84,11 @@ class Hall:
         member_id, now = session.seat.member_id, time.time()
         me = session.me(has_screened=self.library.has_screened)
         snapshot = Snapshot(me, list(self.library.project.settings.types), "exhausted" if exhausted else "idle")
-        ticket, table = self._waiting.tickets.get(member_id), self.referee.seated.get(member_id)
+        ticket, table = self.waiting.tickets.get(member_id), self.referee.seated.get(member_id)
         if self.referee.is_playing(member_id):
             snapshot.state = "playing"
-        elif member_id in self._waiting or member_id in self._usher.busy:
-            snapshot.friend = self._waiting.hosts.get(member_id, "")
+        elif member_id in self.waiting or member_id in self._usher.busy:
+            snapshot.friend = self.waiting.hosts.get(member_id, "")
             snapshot.state, snapshot.wait = "waiting", round(max(ticket.until - now, 0), 2) if ticket else 0
         if table and snapshot.state in ("idle", "playing"):
             snapshot.types = list(table.match.deal.types)
@@ -111,7 +107,7 @@ class Hall:
             return self.show(session)
         if self.referee.is_playing(member_id) or member_id in self._usher.busy:
             return self.show(session)
-        self._waiting.remove(member_id)
+        self.waiting.remove(member_id)
         if self.library.project.settings.paused:
             raise Refusal("This game is paused. Come back later.")
         if not session.admitted:
@@ -121,10 +117,10 @@ class Hall:
         elif message.solo:
             await self._usher.attend([session], self._usher.start([session]))
         elif message.friend:
-            await self._waiting.meet_friend(session, message.friend)
+            await self.waiting.meet_friend(session, message.friend)
         else:
-            await self._waiting.queue(session, self.library.project.settings.lobby_seconds / self._speed)
-        if member_id in self._waiting:
+            await self.waiting.queue(session, self.library.project.settings.lobby_seconds / self._speed)
+        if member_id in self.waiting:
             self.show(session)
         return None
 
@@ -137,7 +133,7 @@ class Hall:
 
     async def leave(self, session: Session) -> None:
         member_id = session.seat.member_id
-        self._waiting.remove(member_id)
+        self.waiting.remove(member_id)
         if self.referee.is_playing(member_id):
             await self.referee.leave(self.referee.seated[member_id], member_id)
         else:

@@ -14,7 +14,7 @@ from server.runtime.database import Database
 from server.runtime.tasks import Tasks
 from store.projects import project_by_id
 
-_FOLLOW_SECONDS, _TICK_SECONDS, _PAIRS_SECONDS, _SWEEP_SECONDS = 0.2, 0.25, 5, 30
+_FOLLOW_SECONDS, _ANNOUNCE_SECONDS, _CLOCK_SECONDS, _PAIRS_SECONDS, _SWEEP_SECONDS = 0.2, 0.25, 1, 5, 30
 
 
 class Halls:
@@ -30,7 +30,8 @@ class Halls:
     def start(self) -> None:
         self._tasks.start(self._reopen())
         self._tasks.every(_FOLLOW_SECONDS, self._follow)
-        self._tasks.every(_TICK_SECONDS, self._tick)
+        self._tasks.every(_ANNOUNCE_SECONDS, self._announce)
+        self._tasks.every(max(_CLOCK_SECONDS / self._speed, 0.25), self._keep_time)
         self._tasks.every(_SWEEP_SECONDS, self._sweep)
         self._tasks.every(max(_PAIRS_SECONDS / self._speed, 0.5), self._read_pairs)
         self._tasks.every(max(_SWEEP_SECONDS / self._speed, 0.5), self._expire)
@@ -61,9 +62,13 @@ class Halls:
                     self._send(session.sid, "closed", Closed("sign-in"))
                 del self.open[project_id]
 
-    async def _tick(self) -> None:
+    async def _announce(self) -> None:
+        for hall in self.open.values():
+            hall.waiting.announce()
+
+    async def _keep_time(self) -> None:
         for hall in list(self.open.values()):
-            await hall.tick()
+            await hall.timekeeper.tick()
 
     async def _read_pairs(self) -> None:
         for project_id, hall in list(self.open.items()):

@@ -3,7 +3,7 @@
 import asyncio
 
 from msgspec import Struct
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from corpus.records import Text
 from kb.catalog import Catalog, Changes, Sense, read_changes
@@ -22,12 +22,14 @@ from matchmaking.supply import (
 )
 from server.play.roll import Entry, Roll, read_roll
 from server.runtime.database import Database
-from store.database import chunks
 from store.projects import Project, project_by_id
 from store.revisions import read_head
 from store.tables import payouts
 
 _SPARE_TEXTS, _MOST_AT_ONCE = 128, 2000
+_PAID = select(payouts.c.member_id).where(payouts.c.revision > bindparam("after")).correlate(None)
+_ARRIVED = select(payouts.c.member_id, func.sum(payouts.c.points)).where(payouts.c.member_id.in_(_PAID))
+_ARRIVED = _ARRIVED.group_by(payouts.c.member_id)
 
 
 class Tidings(Struct):
@@ -61,6 +63,7 @@ class Library:
         self.revision = self._tagging_revision = 0
         # Where in the seeded order fresh texts go on, by whether they are screened. None when they have run out.
         self._draws: dict[bool, int | None] = {}
+        self._readings: dict[bool, asyncio.Task[None]] = {}
         self._demand = 0
 
     async def follow(self) -> Tidings:
@@ -93,8 +96,7 @@ class Library:
         if renewed or moderated_since(db, project.id, after):
             self.has_screened = has_screened(db, project)
             self.entry_texts = read_entry_texts(db, project.id)
-        paid = set(db.scalars(select(payouts.c.member_id).where(payouts.c.revision > after))) if after else set()
-        arrived = {member: points for ids in chunks(paid) for member, points in _points_arrived(db, ids).items()}
+        arrived = dict(db.execute(_ARRIVED, {"after": after}).all()) if after else {}
         dealer = Dealer() if renewed else self.dealer
         briefing = read_briefing(db, project, 0 if renewed else after, dealer)
         changes, roll = read_changes(db, project.id, after), read_roll(db, project.id, after)
@@ -102,26 +104,26 @@ class Library:
 
     async def stock_up(self, wanted: int, *, screened: bool = False) -> None:
         """Makes sure of so many fresh texts of that kind, if the project has them."""
-
-        def is_short() -> bool:
-            shelf = self.dealer.fresh_screened if screened else self.dealer.fresh
-            return len(shelf) < wanted and self._draws.get(screened, -1) is not None
-
         self._demand += wanted
         try:
-            while is_short():
-                async with self._lock:
-                    # Whoever had the lock before may have read enough. One read serves all who wait.
-                    if is_short() and (draw := self._draws.get(screened, -1)) is not None:
-                        count = min(self._demand, _MOST_AT_ONCE) + _SPARE_TEXTS
-                        read = await self._database.run(read_fresh, self.project, draw, count, screened)
-                        stocks, self._draws[screened] = read
-                        for stock in stocks:
-                            self.dealer.add(stock)
+            while self._is_short(wanted, screened):
+                # One read serves all who wait. In a queue for the lock, each would take a turn of the event loop.
+                if (reading := self._readings.get(screened)) is None or reading.done():
+                    reading = self._readings[screened] = asyncio.create_task(self._read_fresh(screened))
+                await asyncio.shield(reading)
         finally:
             self._demand -= wanted
 
+    def _is_short(self, wanted: int, screened: bool) -> bool:
+        shelf = self.dealer.fresh_screened if screened else self.dealer.fresh
+        return len(shelf) < wanted and self._draws.get(screened, -1) is not None
 
-def _points_arrived(db: Connection, member_ids: list[int]) -> dict[int, int]:
-    query = select(payouts.c.member_id, func.sum(payouts.c.points)).where(payouts.c.member_id.in_(member_ids))
-    return dict(db.execute(query.group_by(payouts.c.member_id)).all())
+    async def _read_fresh(self, screened: bool) -> None:
+        async with self._lock:
+            if (draw := self._draws.get(screened, -1)) is not None:
+                count = min(self._demand, _MOST_AT_ONCE) + _SPARE_TEXTS
+                stocks, self._draws[screened] = await self._database.run(
+                    read_fresh, self.project, draw, count, screened
+                )
+                for stock in stocks:
+                    self.dealer.add(stock)

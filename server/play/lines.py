@@ -43,6 +43,7 @@ class Line:
         self._allowance = Allowance()
         self._refused = 0
         self._greeted = self._is_open = False
+        self._reader: asyncio.Task[object] | None = None
 
     def emit(self, event: str, message: msgspec.Struct | None) -> None:
         """A snapshot makes up for what comes too early."""
@@ -60,8 +61,15 @@ class Line:
             self.greet()
         return None
 
+    def end(self) -> None:
+        """Socket.IO's last read fails, and its error would hold the whole socket in a cycle."""
+        reader, self._reader = self._reader, None
+        if reader and reader.done() and not reader.cancelled() and (error := reader.exception()):
+            error.__traceback__ = None
+
     async def receive(self) -> Message:
         """Answers events one at a time, so they stay in order and a flood waits in its sender's buffer."""
+        self._reader = asyncio.current_task()
         while True:
             if self.listener:
                 message = await self._receive()

@@ -3,11 +3,17 @@
 from collections.abc import Iterable
 
 from msgspec import Struct
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from game.masking import Mask, Reported
 from store.members import with_twin
 from store.tables import cases, members, players, rulings
+
+_CHANGED = (
+    select(members.c.id, players.c.name, *members.c["muted", "banned", "revision"])
+    .join_from(members, players)
+    .where(members.c.project_id == bindparam("project"), members.c.revision > bindparam("after"))
+)
 
 
 class Entry(Struct):
@@ -36,9 +42,7 @@ class Roll:
 
 
 def read_roll(db: Connection, project_id: int, after: int) -> list[Entry]:
-    m = members.c
-    query = select(m.id, players.c.name, m.muted, m.banned, m.revision).join_from(members, players)
-    return [Entry(*row) for row in db.execute(query.where(m.project_id == project_id, m.revision > after))]
+    return [Entry(*row) for row in db.execute(_CHANGED, {"project": project_id, "after": after})]
 
 
 def has_unseen_rulings(db: Connection, member_id: int) -> bool:

@@ -24,7 +24,6 @@ from server.play.lines import LARGEST_MESSAGE, Line
 from server.play.sessions import Session, note_visit, open_session
 from server.play.wire import EXTENSION
 from server.runtime.database import Database
-from server.runtime.garbage import collect_garbage
 from server.runtime.tasks import Tasks
 from store.accounts import SIGNIN_COOKIE, current_signins, hash_token
 
@@ -38,7 +37,12 @@ class Sockets:
     def __init__(self, database: Database, peers: Peers, tasks: Tasks, rates: Rates, speed: float) -> None:
         # With no `cors_allowed_origins`, only pages of our own origin may connect.
         self._server = socketio.AsyncServer(
-            async_mode="asgi", transports=["websocket"], max_http_buffer_size=LARGEST_MESSAGE, async_handlers=False
+            async_mode="asgi",
+            transports=["websocket"],
+            max_http_buffer_size=LARGEST_MESSAGE,
+            async_handlers=False,
+            # A WebSocket that misses a ping is closed by its own reader, so no task need go round them all.
+            monitor_clients=False,
         )
         self._database = database
         self._tasks = tasks
@@ -62,11 +66,12 @@ class Sockets:
         # A `sid` would attach it to another socket's session.
         if scope["path"] != PATH or b"sid" in scope["query_string"] or not room or self.events.draining:
             return await send({"type": "websocket.close"})
-        line = Line(scope["extensions"][EXTENSION]["wire"], receive, send, self._speed)
+        line = Line(scope["extensions"].pop(EXTENSION)["wire"], receive, send, self._speed)
         self._open_at[place] += 1
         try:
             await self._server.handle_request({**scope, "line": line}, line.receive, line.send)
         finally:
+            line.end()
             self._open_at[place] -= 1
             if not self._open_at[place]:
                 del self._open_at[place]
@@ -85,7 +90,6 @@ class Sockets:
 
     def start(self) -> None:
         self._halls.start()
-        self._tasks.start(collect_garbage())
         self._tasks.start(self._peers.listen(self._hear))
         self._tasks.every(BEAT_SECONDS, self._peers.beat)
         self._tasks.every(_SIGNIN_SECONDS, self._check_signins)

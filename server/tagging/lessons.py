@@ -13,6 +13,7 @@ from kb.catalog import Catalog
 from kb.taggers import Lesson, Tagger, learn
 from kb.usage import UNTAUGHT, Usage
 from server.runtime.metering import CpuMeter
+from server.runtime.yielding import yielding
 from store.database import upsert
 from store.settings import ProjectSettings
 from store.tables import aliases, lessons, projects, tagging, texts
@@ -61,14 +62,7 @@ def teach(engine: Engine, project_id: int, name: str, base: Tagger | None, catal
     """Trains and stores. `state` must have been read before the catalog was."""
     meter = CpuMeter(engine, tagging, project_id)
     with meter.running():
-        with engine.connect() as db:
-            count, examples = count_examples(db, project_id), _read_examples(db, project_id)
-        usage = UNTAUGHT
-        if examples and catalog.entries:
-            from kb.usage_learning import learn_usage
-
-            usage = learn_usage(catalog, examples)
-        lesson = learn(base, examples) if base and examples else Lesson.none()
+        lesson, usage, count = yielding(_train, engine, project_id, base, catalog)
     taught = Taught(lesson, usage, count, state, time.time())
     row = {"data": taught.lesson.to_bytes(), "usage": msgspec.json.encode(usage)}
     with engine.begin() as db:
@@ -77,6 +71,17 @@ def teach(engine: Engine, project_id: int, name: str, base: Tagger | None, catal
         save = upsert(db, lessons).values(project_id=project_id, base=name, **values)
         db.execute(save.on_conflict_do_update(index_elements=["project_id", "base"], set_=values))
     return taught
+
+
+def _train(engine: Engine, project_id: int, base: Tagger | None, catalog: Catalog) -> tuple[Lesson, Usage, int]:
+    with engine.connect() as db:
+        count, examples = count_examples(db, project_id), _read_examples(db, project_id)
+    usage = UNTAUGHT
+    if examples and catalog.entries:
+        from kb.usage_learning import learn_usage
+
+        usage = learn_usage(catalog, examples)
+    return learn(base, examples) if base and examples else Lesson.none(), usage, count
 
 
 def next_tagging_revision(db: Connection, project_id: int, cpu_seconds: float = 0) -> int:

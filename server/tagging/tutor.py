@@ -14,6 +14,7 @@ from corpus.tokens import Tokens
 from kb.catalog import Catalog, read_changes
 from kb.taggers import Tagger
 from kb.usage import UNTAUGHT
+from server.runtime.yielding import yielding
 from server.tagging.lessons import (
     Taught,
     base_name,
@@ -24,7 +25,8 @@ from server.tagging.lessons import (
     teach,
 )
 from server.tagging.machine import Machine, open_base
-from store.database import upsert
+from store.bulk import execute_many
+from store.database import overwrite
 from store.projects import Project
 from store.settings import ProjectSettings
 from store.tables import guesses, texts
@@ -140,7 +142,7 @@ class Tutor:
         for secret, tagger, made_by in ((False, self._tagger, self._made_by), (True, base, self._name)):
             if chosen := [row for row in rows if _is_secret(row) == secret]:
                 machine = Machine(self._catalog, usage, tagger, set(project.settings.types))
-                _, found = machine.guess([Tokens(row.body) for row in chosen])
+                _, found = yielding(machine.guess, [Tokens(row.body) for row in chosen])
                 made += [
                     {"text_id": row.id, "mentions": msgspec.json.encode(mentions), "made_by": made_by}
                     for row, mentions in zip(chosen, found, strict=True)
@@ -148,10 +150,8 @@ class Tutor:
         if made:
             with self._engine.begin() as db:
                 common = {"project_id": project.id, "revision": next_tagging_revision(db, project.id)}
-                save = upsert(db, guesses)
-                changed = {name: save.excluded[name] for name in ("mentions", "made_by", "revision")}
-                save = save.on_conflict_do_update(index_elements=["text_id"], set_=changed)
-                db.execute(save, [row | common for row in made])
+                save = overwrite(db, guesses, "mentions", "made_by", "revision")
+                execute_many(db, save, [row | common for row in made])
         for text_id in ids:
             del self._waiting[text_id]
 

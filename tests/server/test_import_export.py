@@ -4,7 +4,7 @@ import time
 import pytest
 from sqlalchemy import select
 
-from server.labelling.batches import Labeller
+from server.labelling.labeller import Labeller
 from server.labelling.refit import projects_due, refit
 from store.projects import find_project
 from store.tables import texts

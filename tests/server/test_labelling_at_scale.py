@@ -1,16 +1,18 @@
 import time
+from itertools import count
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import event, select, update
 
 from server.jobs.labelling import TICK, pause
+from server.labelling import labeller
 from server.labelling import refit as refitting
-from server.labelling.batches import Labeller
+from server.labelling.labeller import Labeller
 from server.labelling.models import read_model
 from server.labelling.sampling import sample_texts
 from server.runtime.metering import CpuMeter
 from store.members import change_member
-from store.tables import grades, models, moves, payouts, stale, texts
+from store.tables import grades, models, moves, payouts, projects, stale, texts
 from tests.players import Crowd, mark
 
 POSTS = [f"Day {number} of rain in Oslo" for number in range(70)]
@@ -56,6 +58,48 @@ def test_remembered_moves_give_what_reading_them_afresh_gives(crowd):
     assert derived(crowd) == relabelled_afresh(crowd)
 
 
+def answer_unlabelled(crowd, numbers):
+    """Stores two answers on each text, as if the labeller had been away."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(crowd.labeller, "catch_up", lambda: None)
+        for number in [*numbers, *numbers]:
+            answer(crowd, number)
+
+
+def heard(crowd):
+    with crowd.engine.connect() as db:
+        return db.scalar(select(projects.c.heard))
+
+
+def test_many_texts_are_saved_in_several_commits_and_their_answers_counted_once(crowd, monkeypatch):
+    monkeypatch.setattr(labeller, "_MOST_TEXTS", 2)
+    answer_unlabelled(crowd, range(5))
+    commits = []
+    event.listen(crowd.engine, "commit", commits.append)
+    assert not crowd.labeller.step()
+    assert (len(commits), heard(crowd)) == (3, 10)
+    assert derived(crowd) == relabelled_afresh(crowd)
+
+
+def test_a_step_that_loses_its_revision_halfway_is_made_up_for(crowd, monkeypatch):
+    monkeypatch.setattr(labeller, "_MOST_TEXTS", 2)
+    answer_unlabelled(crowd, range(5))
+    runs = count()
+
+    def interrupted(work, *arguments):
+        if next(runs) == 1:
+            with crowd.engine.begin() as db:
+                refitting.next_revision(db)
+        return work(*arguments)
+
+    monkeypatch.setattr(labeller, "yielding", interrupted)
+    assert crowd.labeller.step()
+    assert heard(crowd) == 0
+    crowd.labeller.step()
+    assert heard(crowd) == 10
+    assert derived(crowd) == relabelled_afresh(crowd)
+
+
 def test_a_remembered_note_is_dropped_once_its_writer_is_muted(crowd):
     seat = crowd.seat()
     answer(crowd, 0, seat=seat, new="Oslo, Norway", note="buy my book")
@@ -93,6 +137,19 @@ def test_a_big_project_is_fitted_to_a_sample_that_has_every_players_latest_answe
     refitting.rebuild(crowd.engine, crowd.project.id)
     with crowd.engine.connect() as db:
         assert len(read_model(db, crowd.project.id).players) == 2
+
+
+def test_only_a_small_project_is_refitted_for_a_few_answers_at_its_end(crowd):
+    def is_due(fitted, now):
+        with crowd.engine.begin() as db:
+            db.execute(update(models).values(heard=fitted))
+            db.execute(update(projects).values(heard=now))
+            return bool(refitting.projects_due(db, time.time()))
+
+    for number in range(10):
+        finish(crowd, number)
+    refitting.rebuild(crowd.engine, crowd.project.id)
+    assert [is_due(20_000, 20_100), is_due(200_000, 201_000), is_due(200_000, 225_000)] == [True, False, True]
 
 
 def test_a_long_fit_books_its_cpu_as_it_runs_and_only_once(crowd):

@@ -12,7 +12,7 @@ from corpus.names import key
 from game.rows import read_match
 from server.accounts.deletion import delete_account
 from server.accounts.upkeep import tidy
-from server.labelling.batches import Labeller
+from server.labelling.labeller import Labeller
 from store import accounts
 from store.cases import case_of, file_report
 from store.tables import appeals, matches, members, moves, participants, players, rulings

@@ -5,15 +5,33 @@ from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.config import Config
 from alembic.migration import MigrationContext
-from sqlalchemy import event, func, insert, select, text
+from sqlalchemy import (
+    Column,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    bindparam,
+    event,
+    func,
+    insert,
+    select,
+    text,
+    update,
+)
 from sqlalchemy.exc import IntegrityError
 
 from corpus.errors import Refusal
-from store.database import MIGRATIONS, connect, open_database
+from store.bulk import execute_many
+from store.columns import Words
+from store.database import MIGRATIONS, connect, open_database, overwrite, take_turns
 from store.tables import metadata, players, texts
 from store.writer import Writer
 
 ADD = insert(players)
+_PAIRS = Table(
+    "pairs", MetaData(), Column("id", Integer, primary_key=True), Column("a", Words), Column("b", LargeBinary)
+)
 
 
 def player(login):
@@ -58,6 +76,41 @@ async def test_a_conflict_fails_all_of_its_own_writes_and_no_others(engine):
     with engine.connect() as db:
         assert set(db.scalars(select(players.c.login))) == {"a", "c"}
     await writer.close()
+
+
+async def test_a_write_waits_for_another_writers_lock(engine):
+    writer = Writer(engine)
+    with engine.begin() as db:
+        take_turns(db)
+        db.execute(*player("a"))
+        stored = writer.commit([player("b")])
+        await asyncio.sleep(0.1)
+        assert not stored.done()
+    await stored
+    await writer.close()
+    with engine.connect() as db:
+        assert set(db.scalars(select(players.c.login))) == {"a", "b"}
+
+
+async def test_closing_stores_what_was_handed_in(engine):
+    writer = Writer(engine)
+    stored = writer.commit([player("a")])
+    await writer.close()
+    assert stored.result() is None
+
+
+@pytest.mark.parametrize("count", [1, 32, 33, 100])
+def test_many_rows_are_added_changed_and_overwritten_as_single_ones_are(engine, count):
+    change = update(_PAIRS).where(_PAIRS.c.id == bindparam("which"))
+    with engine.begin() as db:
+        _PAIRS.create(db)
+        execute_many(db, insert(_PAIRS), [{"b": b"\0", "a": f"it's ?\0{n}", "id": n} for n in range(count)])
+        assert db.execute(select(_PAIRS).order_by("id")).all() == [(n, f"it's ?\0{n}", b"\0") for n in range(count)]
+        execute_many(db, change, [{"a": str(n), "which": n} for n in range(count)])
+        execute_many(db, overwrite(db, _PAIRS, "b"), [{"id": n, "a": "new", "b": None} for n in range(1, count + 1)])
+        execute_many(db, change.values(a="first"), [{"which": 0}])
+        expected = [(0, "first", b"\0"), *((n, str(n), None) for n in range(1, count)), (count, "new", None)]
+        assert db.execute(select(_PAIRS).order_by("id")).all() == expected
 
 
 def test_a_database_of_the_first_version_is_upgraded_with_its_texts(tmp_path):

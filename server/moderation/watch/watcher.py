@@ -9,15 +9,17 @@ from scoring.cheating.address import shared_address
 from scoring.cheating.detecting import detect, does_well
 from scoring.cheating.signs import Sign, strongest, suspicion
 from server.labelling.models import Models
-from server.moderation.watch.reading import read_own_rounds, read_rounds
+from server.moderation.watch.reading import among_others, read_own_rounds
+from server.moderation.watch.records import Records
 from server.moderation.watch.rings import spread_from
 from server.moderation.watch.schedule import DOUBT, Schedule
 from server.moderation.watch.suspects import CONFIRMED, Suspect, read_neighbours, read_suspects, save_signs
+from server.runtime.yielding import yielding
 from store.revisions import read_head
 from store.tables import members, moves
 
 # Few enough that new answers do not wait long for their labels.
-_MOST_LOOKS = 40
+_MOST_LOOKS = 20
 # A restart goes back this many moves, for the players whose look was still to come.
 _REPLAYED = 5000
 
@@ -34,6 +36,7 @@ class Watcher:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._models = Models()
+        self._records: dict[int, Records] = {}
         self._schedule = Schedule()
         self._last_move: int | None = None
         self._revision = 0
@@ -58,8 +61,11 @@ class Watcher:
         revision, last_move = read_head(db)
         seen = last_move - _REPLAYED if self._last_move is None else self._last_move
         if last_move > seen:
-            for member_id, answers in db.execute(_NEW_ANSWERS, {"first": seen + 1, "last": last_move}).all():
+            heard = dict(db.execute(_NEW_ANSWERS, {"first": seen + 1, "last": last_move}).all())
+            for member_id, answers in heard.items():
                 self._schedule.heard(member_id, answers)
+            for records in self._records.values():
+                records.forget(heard)
         self._last_move = last_move
         if revision > self._revision:
             for member_id, project_id, confirmed in db.execute(_CHANGED, {"after": self._revision}).all():
@@ -69,16 +75,34 @@ class Watcher:
             self._revision = revision
 
     def _look(self, db: Connection, member_ids: Collection[int], spread: Mapping[int, Sign | None]) -> None:
-        """Members who are not in `spread` keep the sign of that kind that their case has."""
+        found, good = yielding(self._find_signs, db, member_ids, spread)
+        # Written last, so that the write lock is not held while reading.
+        outcomes = {each.member_id: (suspicion(signs), save_signs(db, each, signs)) for each, signs in found}
+        db.commit()
+        for member_id in member_ids:
+            doubt, decided = outcomes.get(member_id, (0, True))
+            self._schedule.looked(member_id, doubt, decided=decided or (member_id in good and doubt < DOUBT))
+
+    def _records_of(self, db: Connection, project_id: int) -> Records:
+        model, records = self._models.of(db, project_id), self._records.get(project_id)
+        if records is None or records.model is not model:
+            records = self._records[project_id] = Records(model)
+        return records
+
+    def _find_signs(
+        self, db: Connection, member_ids: Collection[int], spread: Mapping[int, Sign | None]
+    ) -> tuple[list[tuple[Suspect, list[Sign]]], set[int]]:
+        """Also who does well. Members who are not in `spread` keep the sign of that kind that their case has."""
         by_project: dict[int, list[Suspect]] = defaultdict(list)
         for suspect in read_suspects(db, member_ids):
             by_project[suspect.project_id].append(suspect)
         found, good = [], set[int]()
         for project_id, suspects in by_project.items():
-            rounds = {each.member_id: read_own_rounds(db, each.member_id) for each in suspects}
-            good.update(member_id for member_id, own in rounds.items() if does_well(own))
-            if unclear := rounds.keys() - good:
-                rounds |= read_rounds(db, unclear, self._models.of(db, project_id))
+            own = {each.member_id: read_own_rounds(db, each.member_id) for each in suspects}
+            rounds = {member_id: list(by_text.values()) for member_id, by_text in own.items()}
+            good.update(member_id for member_id, each in rounds.items() if does_well(each))
+            if unclear := {member_id: own[member_id] for member_id in own.keys() - good}:
+                rounds |= among_others(db, unclear, self._records_of(db, project_id))
             neighbours = read_neighbours(db, project_id, suspects)
             for each in suspects:
                 kept = next((sign for sign in each.signs if sign.kind == "spread"), None)
@@ -87,9 +111,4 @@ class Watcher:
                 earlier = [sign for sign in each.signs if each.is_open and sign.kind not in ("spread", "address")]
                 latest = (*detect(rounds[each.member_id]), address, spread.get(each.member_id, kept))
                 found.append((each, strongest([*filter(None, latest), *earlier])))
-        # Written last, so that the write lock is not held while reading.
-        outcomes = {each.member_id: (suspicion(signs), save_signs(db, each, signs)) for each, signs in found}
-        db.commit()
-        for member_id in member_ids:
-            doubt, decided = outcomes.get(member_id, (0, True))
-            self._schedule.looked(member_id, doubt, decided=decided or (member_id in good and doubt < DOUBT))
+        return found, good
