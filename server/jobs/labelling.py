@@ -56,7 +56,7 @@ class Job:
         while self._watcher.step() and time.monotonic() < due:
             pass
         self._stopping.wait(due - time.monotonic())
-        self._crowded = moves > CROWD * (time.monotonic() - began)
+        self._crowded = moves > CROWD * max(time.monotonic() - began, TICK)
 
     def _fit_if_due(self) -> None:
         if self._fitter and self._fitter.exitcode is None:
