@@ -14,7 +14,7 @@ from sqlalchemy import Connection, Row, insert, select, update
 
 from corpus.errors import Refusal
 from corpus.names import key
-from store.database import upsert
+from store.database import overwrite
 from store.projects import project_by_id
 from store.revisions import mark_selected_stale, mark_stale, next_revision
 from store.tables import aliases, changes, entities, evidence, players, texts
@@ -92,7 +92,7 @@ def _lend_aliases(edit: _Edit, target_id: str) -> list[str]:
     had = set(edit.db.scalars(imported.where(a.entity_id == target_id)))
     common = {"project_id": edit.project_id, "entity_id": target_id, "promoted": False, "uses": 0}
     listed = {"imported": True, "revision": edit.revision}
-    add = upsert(edit.db, aliases).on_conflict_do_update(index_elements=["project_id", "entity_id", "key"], set_=listed)
+    add = overwrite(edit.db, aliases, *listed)
     lent = [alias_key for alias_key in own if alias_key not in had]
     for alias_key in lent:
         edit.db.execute(

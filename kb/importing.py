@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from contextlib import closing
-from operator import itemgetter
 from typing import Any
 
 import msgspec
@@ -28,7 +27,8 @@ from corpus.records import Alias, Entity
 from corpus.types import TypeMap
 from kb.intake import Identities, Spool
 from kb.phrases import words_of
-from store.database import chunks, upsert
+from store.bulk import execute_many
+from store.database import chunks, overwrite
 from store.projects import project_by_id, save_settings
 from store.revisions import next_revision
 from store.tables import aliases, entities
@@ -153,17 +153,13 @@ def _insert(db: Connection, table: Table, rows: list[_Row], revision: int) -> No
     """Marks a row that is there already as imported. A statement a row would take minutes over a million."""
     if not rows:
         return
-    names = [*rows[0], "revision"]
     for row in rows:
         row["revision"] = revision
-    add = upsert(db, table)
-    add = add.on_conflict_do_update(
-        index_elements=list(table.primary_key), set_={name: add.excluded[name] for name in ("imported", "revision")}
-    )
+    add = overwrite(db, table, "imported", "revision")
     if db.dialect.name == "sqlite":
-        compiled = add.compile(db, column_keys=names)
-        db.exec_driver_sql(str(compiled), [*map(itemgetter(*compiled.positiontup or ()), rows)])
+        execute_many(db, add, rows)
     else:
+        names = list(rows[0])
         given = cast(literal(msgspec.json.encode(rows).decode()), JSON)
         records = func.json_populate_recordset(literal_column(f"NULL::{table.name}"), given).table_valued(*names)
         db.execute(add.from_select(names, select(records)))

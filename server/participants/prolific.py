@@ -12,7 +12,7 @@ from corpus.errors import Refusal
 from server.participants.admission import enter, is_participant, new_player
 from server.participants.work import matches_played, recruited_members
 from store.accounts import Player
-from store.database import upsert
+from store.database import overwrite, upsert
 from store.projects import Project, project_by_id
 from store.tables import members, participants, players, studies
 
@@ -57,7 +57,7 @@ def save_study(db: Connection, project: Project, code: str, needed: int) -> None
     if not 1 <= needed <= 1000:
         raise Refusal("A participant may be asked for 1 to 1,000 matches.")
     terms = {"code": code, "matches": needed}
-    statement = upsert(db, studies).on_conflict_do_update(index_elements=["project_id"], set_=terms)
+    statement = overwrite(db, studies, *terms)
     db.execute(statement, {"project_id": project.id, "key": secrets.token_hex(12), **terms})
 
 

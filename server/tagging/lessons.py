@@ -14,7 +14,7 @@ from kb.taggers import Lesson, Tagger, learn
 from kb.usage import UNTAUGHT, Usage
 from server.runtime.metering import CpuMeter
 from server.runtime.yielding import yielding
-from store.database import upsert
+from store.database import overwrite, upsert
 from store.settings import ProjectSettings
 from store.tables import aliases, lessons, projects, tagging, texts
 
@@ -68,8 +68,7 @@ def teach(engine: Engine, project_id: int, name: str, base: Tagger | None, catal
     with engine.begin() as db:
         revision = next_tagging_revision(db, project_id, meter.unbooked())
         values = {**row, "examples": count, "state": state, "trained_at": taught.trained_at, "revision": revision}
-        save = upsert(db, lessons).values(project_id=project_id, base=name, **values)
-        db.execute(save.on_conflict_do_update(index_elements=["project_id", "base"], set_=values))
+        db.execute(overwrite(db, lessons, *values), {"project_id": project_id, "base": name, **values})
     return taught
 
 
