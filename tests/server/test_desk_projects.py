@@ -258,7 +258,9 @@ async def test_a_prolific_participant_resumes_and_earns_the_code_by_playing(site
     assert "C0DE1234" not in await said(browser().get(link))
     assert re.search(f"{PID}.*Earned", await said(me.get(page)), re.DOTALL)
     for options in (["--all"], ["--answers"], ["--card"]):
-        assert not re.search(f"{PID}|C0DE1234", site.run("export", *options).stdout)
+        # On a thread, so that the browsers notice when the server closes their idle connections.
+        exported = await asyncio.to_thread(site.run, "export", *options)
+        assert not re.search(f"{PID}|C0DE1234", exported.stdout)
 
     await me.post(f"{page}/prolific", data={"code": "C0DE1234", "matches": "9"})
     assert "C0DE1234" not in await said(first.get(link))
